@@ -1,0 +1,1 @@
+"""Step gradient descent on a regression, and compare guesses with the optimum."""

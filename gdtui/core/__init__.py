@@ -1,0 +1,1 @@
+"""The numbers: numpy only, and nothing of files or terminals."""

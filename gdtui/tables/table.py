@@ -1,0 +1,48 @@
+"""A table of named columns, and the options for reading one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from gdtui.core.data import Floats
+from gdtui.messages import InputError
+
+Kind = Literal["number", "date", "text"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What settles a file that leaves something open. None means: read it from the file."""
+
+    sheet: str | None = None
+    header: int | None = None  # the header's line, from 1; 0 for a file with none
+    decimal: str | None = None  # "." or ","
+    encoding: str | None = None
+    date_order: str | None = None  # "dmy" or "mdy"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One value a row, NaN where the cell is missing or unreadable.
+
+    A date is days since 1970-01-01, and a text is its position in `levels`.
+    """
+
+    name: str
+    values: Floats
+    kind: Kind = "number"
+    levels: tuple[str, ...] = ()
+    named: bool = True  # False where the file gave no name and `name` is made up
+    doubt: InputError | None = None  # an ambiguity, raised only if the column is used
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of one length, with distinct names."""
+
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+    lines: Sequence[int] = ()  # each row's line in the file; rows past its end have none
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
