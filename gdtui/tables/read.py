@@ -1,0 +1,105 @@
+"""The way in: a file, a pipe or pasted bytes to a table."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from gdtui.messages import InputError, Progress, quiet
+from gdtui.tables.assemble import assemble, plan_for
+from gdtui.tables.cells import DECIMALS, Stored
+from gdtui.tables.parquet import parquet_grid
+from gdtui.tables.rows import Grid
+from gdtui.tables.source import format_of, opened, read_stream
+from gdtui.tables.table import ReadOptions, Table
+from gdtui.tables.text import text_grid
+from gdtui.tables.totals import is_total_label
+
+__all__ = ["Cells", "read_cells", "read_stream", "read_table"]
+
+_AS_FOUND = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A table whose cells are still as they were printed. Every row has one cell a column."""
+
+    header: list[str] | None
+    rows: list[list[str]]
+    decimal: str
+
+
+def read_table(
+    source: Path | bytes,
+    options: ReadOptions = _AS_FOUND,
+    *,
+    name: str = "",
+    wanted: Sequence[str] = (),
+    progress: Progress = quiet,
+) -> Table:
+    """`name` is what messages call the source; `wanted` are the column names asked for."""
+    name = _name(source, name)
+    with _grid(source, options, name, wanted, progress) as grid:
+        table = assemble(grid, options)
+    if not table.lines or not table.columns:
+        raise _no_rows(name)
+    return table
+
+
+def read_cells(source: Path | bytes, options: ReadOptions = _AS_FOUND, *, name: str = "") -> Cells:
+    name = _name(source, name)
+    with _grid(source, options, name, (), quiet) as grid:
+        batches = list(grid.batches(None))
+    settlement = plan_for(batches, grid, options).decimal
+    if settlement.doubts:
+        raise next(iter(settlement.doubts.values()))
+    decimal = DECIMALS[settlement.way]
+    rows = [
+        [cell.replace(".", decimal) if isinstance(cell, Stored) else cell.strip() for cell in row]
+        for batch in batches
+        for row in zip(*batch.columns, strict=True)
+        if not any(map(is_total_label, row))
+    ]
+    if not rows:
+        raise _no_rows(name)
+    header = grid.header or [""] * len(rows[0])
+    places = [i for i, title in enumerate(header) if title or any(row[i] for row in rows)]
+    return Cells(
+        [header[i] for i in places] if grid.header else None,
+        [[row[i] for i in places] for row in rows],
+        decimal,
+    )
+
+
+@contextmanager
+def _grid(
+    source: Path | bytes, options: ReadOptions, name: str, wanted: Sequence[str], progress: Progress
+) -> Iterator[Grid]:
+    if options.header is not None and options.header < 0:
+        raise InputError("--header takes the header's line, from 1, or 0 for a file with none.")
+    with opened(source, name, progress) as file:
+        kind = format_of(file, name)
+        if kind != "workbook" and options.sheet is not None:
+            raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
+        if kind == "workbook":
+            from gdtui.tables.workbook import workbook_grid
+
+            grid = workbook_grid(file, name, options, wanted, progress)
+        elif kind == "parquet":
+            grid = parquet_grid(file, name, progress)
+        else:
+            grid = text_grid(file, name, options, wanted, progress)
+        if not grid:
+            raise _no_rows(name)
+        yield grid
+
+
+def _name(source: Path | bytes, name: str) -> str:
+    return name or ("The data" if isinstance(source, bytes) else str(source))
+
+
+def _no_rows(name: str) -> InputError:
+    return InputError(
+        f"{name} has no rows of numbers. A table needs one row a line, "
+        "with commas, semicolons, tabs, bars or spaces between its cells."
+    )

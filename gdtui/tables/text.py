@@ -1,0 +1,68 @@
+"""A table in a text file, read a block at a time."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import BinaryIO
+
+from gdtui.messages import InputError, Progress
+from gdtui.tables.bulk import parse_ahead
+from gdtui.tables.decoding import Decoder
+from gdtui.tables.grids import HEAD_ROWS, grid_of_rows
+from gdtui.tables.layout import find_layout
+from gdtui.tables.rows import Batch, Grid, Shortcut, Sieve
+from gdtui.tables.splitting import find_separator, lines_of, split_rows, unclosed_quote
+from gdtui.tables.table import ReadOptions
+
+
+def text_grid(
+    file: BinaryIO, name: str, options: ReadOptions, wanted: Sequence[str], progress: Progress
+) -> Grid | None:
+    size = file.seek(0, os.SEEK_END)
+    decoder = Decoder(file, name, options.encoding)
+    head, rest = _head(decoder.blocks(), (options.header or 0) + HEAD_ROWS)
+    whole = not any(rest)
+    if whole and not "".join(head).strip():
+        raise InputError(f"{name} is empty.")
+    separator = find_separator(head, options.decimal)
+    rows, unclosed = split_rows(head, separator, 1)
+    if whole:
+        if unclosed:
+            raise unclosed_quote(len(head) - len(unclosed) + 1)
+        grid = grid_of_rows(rows, separator, options.header, wanted, progress)
+        return grid and replace(grid, notes=lambda: [*decoder.notes, *grid.notes()])
+    if not (layout := find_layout(rows, separator, options.header, wanted)):
+        return None
+    sample = Sieve(layout, separator).batch(rows)
+    notes: list[str] = []
+
+    def batches(shortcut: Shortcut | None) -> Iterator[Batch]:
+        sieve = Sieve(layout, separator)
+        yield sieve.batch(rows)
+        carried, line = unclosed, len(head) - len(unclosed) + 1
+        blocks = _head(decoder.blocks(), (options.header or 0) + HEAD_ROWS)[1]
+        for block, parsed in parse_ahead(blocks, size, layout, separator, shortcut):
+            progress("Reading", file.tell() / size)
+            if parsed and not carried:
+                yield parsed.sifted(sieve, line)
+                line += parsed.length
+                continue
+            lines = carried + lines_of(block)
+            block_rows, carried = split_rows(lines, separator, line)
+            yield sieve.batch(block_rows)
+            line += len(lines) - len(carried)
+        if carried:
+            raise unclosed_quote(line)
+        notes[:] = [*decoder.notes, *layout.notes, *sieve.notes]
+
+    return Grid(layout.header, sample, batches, notes.copy, separator)
+
+
+def _head(blocks: Iterator[str], most: int) -> tuple[list[str], Iterator[str]]:
+    """The first lines, and the blocks that follow them."""
+    first = next(blocks, "")
+    # Splitting a whole block to keep a few lines of it would slow every large file.
+    lines = lines_of(first[: 1 << 16])
+    head = (lines if len(lines) > most else lines_of(first))[:most]
+    return head, filter(None, chain([first[sum(map(len, head)) :]], blocks))
