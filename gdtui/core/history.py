@@ -1,0 +1,48 @@
+"""Every state of a run, in one growing array."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdtui.core.data import Floats
+
+MAX_STEPS = 10_000_000
+MAX_BYTES = 10**9
+
+
+class History:
+    """Row k is the state after k steps, and whether it has converged."""
+
+    def __init__(self, states: Floats, converged: NDArray[np.bool_]) -> None:
+        self._states, self._converged = states.copy(), converged.copy()
+        self.last = len(states) - 1
+        self.most_steps = min(MAX_STEPS, MAX_BYTES // states[0].nbytes)
+
+    @property
+    def states(self) -> Floats:
+        return self._states[: self.last + 1]
+
+    @property
+    def converged(self) -> NDArray[np.bool_]:
+        return self._converged[: self.last + 1]
+
+    def room_for(self, steps: int) -> Floats:
+        """The last state, followed by rows to fill with the next ones."""
+        needed = self.last + steps + 1
+        if needed > len(self._states):
+            size = min(max(needed, 2 * len(self._states)), self.most_steps + 1)
+            states, converged = np.empty((size, *self._states.shape[1:])), np.empty(size, bool)
+            states[: self.last + 1], converged[: self.last + 1] = self.states, self.converged
+            self._states, self._converged = states, converged
+        return self._states[self.last : needed]
+
+    def keep(self, converged: NDArray[np.bool_]) -> None:
+        """Take in as many of the rows just filled as have been judged."""
+        self._converged[self.last + 1 :][: len(converged)] = converged
+        self.last += len(converged)
+
+    def until(self, step: int) -> "History":
+        return History(self._states[: step + 1], self._converged[: step + 1])
+
+    def first_converged(self, first: int, last: int) -> int | None:
+        window = self.converged[first : last + 1]
+        return first + int(window.argmax()) if window.any() else None
