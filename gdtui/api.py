@@ -1,0 +1,87 @@
+"""The Python call: the same Lab and result as the app and the command, from arrays."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdtui.core.data import Data, Floats
+from gdtui.lab.opening import open_lab
+from gdtui.lab.result import Result, result_of
+from gdtui.lab.source import source_of
+from gdtui.messages import InputError, count, plain
+
+__all__ = ["FitOptions", "InputError", "Result", "fit"]
+
+Parameters = Sequence[float] | Floats | Mapping[str, float]
+
+
+class FitOptions(TypedDict, total=False):
+    """The options of `gdtui fit`. `guess` and `predict` hold one entry for each repeat."""
+
+    degree: int
+    intercept: bool
+    guess: Sequence[Parameters]
+    predict: Sequence[float | Sequence[float]] | Floats
+    start: Parameters
+    rate: float | Parameters
+    steps: int
+    scale: Literal["raw", "standard", "standard-sample", "minmax", "whiten"]
+    loss: Literal["mse", "half-mse", "sse", "huber"]
+    delta: float
+    gradient: Literal["exact", "forward", "central"]
+    h: float
+    optimizer: Literal["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
+    momentum: float
+    batch: int
+    seed: int
+
+
+def fit(x: ArrayLike, y: ArrayLike, **options: Unpack[FitOptions]) -> Result:
+    """Fit y on x, which is one value a row or one row of features a row, and run the descent.
+
+    Rows with NaN or infinity are dropped, with a note. Bad input raises InputError.
+    """
+    if unknown := options.keys() - FitOptions.__annotations__.keys():
+        known = ", ".join(FitOptions.__annotations__)
+        raise InputError(f"There is no option {min(unknown)!r}. The options are {known}.")
+    request: dict[str, object] = {name: each for name, each in options.items() if each is not None}
+    for name in request.keys() & {"guess", "predict"}:
+        if not np.iterable(request[name]) or isinstance(request[name], str | Mapping):
+            request[name] = [request[name]]
+    data = _data(x, y)
+    lab = open_lab(source_of("arrays", data), request | {"x": data.x_names, "y": data.y_name})
+    return result_of(lab.at(lab.race.finish()))
+
+
+def _data(x: ArrayLike, y: ArrayLike) -> Data:
+    features, target = _columns("x", x), _columns("y", y)
+    if len(target) != 1:
+        raise InputError(f"y must be one column, but it has {len(target)}.")
+    if features.shape[1] != target.shape[1]:
+        lengths = count(features.shape[1], "row"), count(target.shape[1], "row")
+        raise InputError(
+            "x and y must be of equal length, but x has {} and y has {}.".format(*lengths)
+        )
+    names = tuple(plain(str(name)) for name in getattr(x, "columns", ()))
+    if len({*names, "y"}) != len(features) + 1:
+        names = (
+            tuple(f"x{place + 1}" for place in range(len(features)))
+            if features.shape[0] > 1
+            else ("x",)
+        )
+    return Data(tuple(features), target[0], names, "y")
+
+
+def _columns(name: str, values: ArrayLike) -> Floats:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("they are complex")
+        # A masked cell is a missing one.
+        rows = np.asarray(np.ma.filled(np.asanyarray(values, dtype=float), np.nan))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold real numbers: {error}.") from None
+    if rows.ndim not in (1, 2) or not rows.size:
+        raise InputError(f"{name} must have one or more rows, but its shape is {rows.shape}.")
+    return np.ascontiguousarray(rows.reshape(len(rows), -1).T)

@@ -1,0 +1,90 @@
+"""The options that the commands share, built from the lab's own declarations."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from gdtui.lab.examples import EXAMPLES
+from gdtui.lab.options import DEGREE, GUESS, PREDICT, READ_SETTINGS, RUN_SETTINGS, Setting
+from gdtui.messages import InputError, Progress
+from gdtui.tables.read import read_stream
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def option(setting: Setting, multiple: bool = False) -> Callable[[Command], Command]:
+    return click.option(
+        f"--{setting.name.replace('_', '-')}",
+        setting.name,
+        metavar=setting.metavar,
+        help=setting.help,
+        multiple=multiple,
+        shell_complete=lambda _, __, typed: [c for c in setting.choices if c.startswith(typed)],
+    )
+
+
+def _complete_data(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
+    examples = [CompletionItem(name) for name in EXAMPLES if typed and name.startswith(typed)]
+    return examples or [CompletionItem(typed, type="file")]
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def descent_options(command: Command) -> Command:
+    """The data, the model and the run."""
+    return _together(
+        click.argument("data", required=False, shell_complete=_complete_data),
+        click.option(
+            "-y", metavar="COL", help="The column to predict: a name, or a position from 1."
+        ),
+        click.option("-x", metavar="COL", multiple=True, help="A column to predict from. Repeats."),
+        option(DEGREE),
+        click.option(
+            "--no-intercept",
+            "intercept",
+            flag_value="no",
+            default=None,
+            help="Fit through the origin.",
+        ),
+        *map(option, RUN_SETTINGS.values()),
+        *map(option, READ_SETTINGS.values()),
+        click.option("--data-file", metavar="FILE", help="A saved lab's data, if it has moved."),
+    )(command)
+
+
+def lab_options(command: Command) -> Command:
+    """Those, and what a person adds to a lab."""
+    return _together(
+        descent_options,
+        option(GUESS, multiple=True),
+        option(PREDICT, multiple=True),
+        click.option("--blind", is_flag=True, help="Hide the optimum until it is revealed."),
+        click.option("--task", metavar="TEXT", help="A task to show when the lab opens."),
+        click.option("--resume", is_flag=True, help="Open the newest autosaved lab."),
+    )(command)
+
+
+def origin_of(request: dict[str, Any], progress: Progress) -> str | bytes:
+    """What DATA stands for."""
+    data = request["data"]
+    if request.get("resume"):
+        from gdtui.lab.autosave import resumable
+
+        if data:
+            raise InputError(f"Give {data} or --resume, not both: a lab brings its own data.")
+        if not (path := resumable()):
+            raise InputError("There is no lab to resume: none is kept, or each is open elsewhere.")
+        return str(path)
+    if data == "-":
+        return read_stream(sys.stdin.buffer, progress)
+    return "game-time" if data is None else str(data)

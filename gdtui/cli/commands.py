@@ -1,0 +1,136 @@
+"""gdtui, gdtui fit, and the group that holds them with sample and check."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gdtui.cli.arguments import lab_options, origin_of
+from gdtui.cli.progress import terminal_progress
+from gdtui.cli.sample import sample
+from gdtui.lab.examples import EXAMPLES
+from gdtui.lab.opening import is_lab, open_lab
+from gdtui.lab.options import RUN_SETTINGS
+from gdtui.lab.result import result_of
+from gdtui.messages import InputError
+from gdtui.report.exports import EXPORTS, as_json
+from gdtui.report.glyphs import printable
+from gdtui.report.text import report
+
+_EXAMPLES = "\b\nExamples to give as DATA:\n" + "\n".join(
+    f"  {name:10} {example.about}" for name, example in EXAMPLES.items()
+)
+_COMMANDS = """\b
+Other commands, each with its own --help:
+  gdtui fit [DATA]        print the result instead; --json, --log FILE
+  gdtui check LOG [DATA]  compare your own descent's log with the true one
+  gdtui sample            print generated data"""
+
+
+class _Commands(click.Group):
+    """Opens the app unless the first word names a command, and ends bad input with one message."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        completing_a_command = ctx.resilient_parsing and not args
+        if not completing_a_command and not (args and args[0] in self.commands):
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        return "" if name == "open" else name, command, rest
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            print(f"gdtui: {error}", file=sys.stderr)
+        except MemoryError:
+            print("gdtui: There is not enough memory for this data.", file=sys.stderr)
+        ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+def gdtui() -> None:
+    pass
+
+
+@gdtui.command("open", hidden=True, epilog=printable(f"{_COMMANDS}\n\n{_EXAMPLES}"))
+@lab_options
+@click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII alone.")
+@click.version_option(package_name="gdtui", prog_name="gdtui")
+def open_app(ascii_only: bool, **request: Any) -> None:
+    """Step gradient descent on a regression, and compare your guesses with the optimum.
+
+    DATA is a CSV, text or workbook file, an example's name, - for standard input, or a saved lab.
+    The default is game-time.
+    """
+    if not _has_terminal(request["data"] == "-"):
+        _print_fit(request)
+        hint = "There is no terminal here, so this is the report. Over SSH, use ssh -t for the app."
+        print(f"gdtui: {hint}", file=sys.stderr)
+        return
+    from gdtui.cli.launch import launch
+
+    launch(request, ascii_only)
+
+
+@gdtui.command(epilog=printable(_EXAMPLES))
+@lab_options
+@click.option("--json", "in_json", is_flag=True, help="Print JSON at full precision.")
+@click.option("--log", metavar="FILE", help="Write every step to FILE as CSV; - prints it instead.")
+@click.option("--save", metavar="FILE", help="Save the lab at step 0 as FILE.json, to hand out.")
+@click.option("--force", is_flag=True, help="Replace FILE without asking.")
+def fit(in_json: bool, log: str | None, save: str | None, force: bool, **request: Any) -> None:
+    """Print the optimum, the descent and each guess's MSE."""
+    if save and not is_lab(save):
+        raise InputError(f"A lab's name ends in .json, but {save} does not.")
+    for name in (log, save):
+        if name and name != "-" and not force:
+            _ask_to_replace(Path(name))
+    _print_fit(request, in_json, log, save)
+
+
+gdtui.add_command(sample)
+
+
+def _print_fit(
+    request: dict[str, Any], in_json: bool = False, log: str | None = None, save: str | None = None
+) -> None:
+    with terminal_progress() as progress:
+        origin = origin_of(request, progress)
+        lab = opened = open_lab(origin, request, progress)
+        if lab.blind and log:
+            raise InputError("There is no log while the optimum is hidden: the descent waits.")
+        # A saved lab is reported as it was handed in.
+        as_saved = is_lab(origin) and all(request[name] is None for name in RUN_SETTINGS)
+        if lab.runs and not as_saved:
+            lab = lab.at(lab.race.finish(), progress)
+        if save:
+            from gdtui.lab import saving
+
+            saving.save(opened, Path(save))
+        if log == "-":
+            EXPORTS["log"].write(lab, sys.stdout)
+            return
+        if log:
+            EXPORTS["log"].save(lab, Path(log), progress)
+    if in_json:
+        click.echo(as_json(result_of(lab)).encode())
+    else:
+        print(printable(report(lab)))
+
+
+def _ask_to_replace(path: Path) -> None:
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return
+    can_ask = sys.stdin.isatty() and sys.stderr.isatty()
+    if not (can_ask and click.confirm(f"Replace {path}?", err=True)):
+        raise InputError(f"{path} exists, and was left as it is. Add --force to replace it.")
+
+
+def _has_terminal(data_is_piped: bool) -> bool:
+    usable = os.environ.get("TERM", "dumb") not in ("dumb", "unknown", "")
+    return usable and sys.stdout.isatty() and (data_is_piped or sys.stdin.isatty())

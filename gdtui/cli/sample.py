@@ -1,0 +1,87 @@
+"""gdtui sample"""
+
+import sys
+from dataclasses import replace
+from typing import Any
+
+import click
+import numpy as np
+
+from gdtui.cli.arguments import option
+from gdtui.cli.progress import terminal_progress
+from gdtui.core import sampling
+from gdtui.core.data import MAX_PARAMETERS
+from gdtui.lab import values
+from gdtui.lab.examples import EXAMPLES
+from gdtui.lab.options import DEGREE, RUN_SETTINGS, Setting, read_all
+from gdtui.messages import InputError, exact
+
+_MOST_CELLS = 200_000_000  # about 2 GB of text, the most that can be read back
+_BLOCK = 1 << 16
+
+
+def _range(text: str) -> tuple[float, float]:
+    ends = values.numbers(text)
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise InputError(f"{text} is not LOW,HIGH.")
+    return ends[0], ends[1]
+
+
+def _noise(text: str) -> float:
+    return values.finite(text) and values.positive(text)
+
+
+_RANGE = Setting("range", "LOW,HIGH", "Of x; repeat it for each feature. Default -2,2.", _range)
+_SETTINGS = {
+    setting.name: setting
+    for setting in (
+        Setting(
+            "coefficients",
+            "V,V",
+            "Highest power first, intercept last. Default 2,2.",
+            values.numbers,
+        ),
+        replace(DEGREE, help="Of a polynomial; at 1, each coefficient has its own feature."),
+        Setting("rows", "N", "Default 10.", values.whole(1, 100_000_000)),
+        Setting("noise", "SD", "The normal noise's standard deviation. Default 1.", _noise),
+        replace(RUN_SETTINGS["seed"], help="Decides the noise. Default 0."),
+        Setting("outlier", "V", "Added to y in the last row but one.", values.finite),
+        Setting("decimals", "N", "Round to N places. Default 3.", values.whole(0, 15)),
+    )
+}
+
+
+@click.command()
+@click.argument(
+    "example",
+    required=False,
+    metavar="[EXAMPLE]",
+    type=click.Choice([name for name, example in EXAMPLES.items() if example.recipe]),
+)
+@option(_RANGE, multiple=True)
+def sample(example: str | None, **request: Any) -> None:
+    """Print generated data as CSV. An EXAMPLE's name reproduces it; options change its recipe."""
+    recipe = (EXAMPLES[example].recipe if example else None) or sampling.Recipe()
+    changes = {
+        name: each for name, each in read_all(_SETTINGS, request).items() if each is not None
+    }
+    if request["range"]:
+        changes["ranges"] = tuple(map(_RANGE.read, request["range"]))
+    if "coefficients" in changes or "degree" in changes:
+        changes["names"] = ()
+    recipe = replace(recipe, **changes)
+    columns = len(recipe.coefficients)
+    if columns > MAX_PARAMETERS or recipe.rows * columns > _MOST_CELLS:
+        raise InputError(f"The limits are {MAX_PARAMETERS} coefficients and {_MOST_CELLS:,} cells.")
+    data = sampling.sample(recipe)
+    print(",".join((*data.x_names, data.y_name)))
+    with terminal_progress() as progress:
+        for first in range(0, len(data), _BLOCK):
+            if not sys.stdout.isatty():
+                progress("Writing", first / len(data))
+            block = np.column_stack([each[first : first + _BLOCK] for each in (*data.x, data.y)])
+            print("\n".join(",".join(map(exact, row)) for row in block.tolist()))
+
+
+for _setting in _SETTINGS.values():
+    option(_setting)(sample)

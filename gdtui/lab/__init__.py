@@ -1,0 +1,1 @@
+"""The one state object, and what it is made of."""

@@ -1,0 +1,211 @@
+"""Opening a saved lab. It is only data: each value passes the check that a typed one would."""
+
+import json
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import numpy as np
+
+from gdtui.core.history import MAX_STEPS
+from gdtui.core.run import Run
+from gdtui.core.settings import Settings
+from gdtui.lab import options, planning, values
+from gdtui.lab.edits import Edit, EditKind
+from gdtui.lab.examples import EXAMPLES
+from gdtui.lab.guesses import MAX_GUESSES, Guess
+from gdtui.lab.lab import Lab, Subject
+from gdtui.lab.options import RUN_SETTINGS, Options, Shape, read_all
+from gdtui.lab.race import MAX_RUNS, Goal, Race
+from gdtui.lab.saving import FORMAT, checksum_of
+from gdtui.lab.source import Source, open_source
+from gdtui.lab.study import Study
+from gdtui.messages import InputError, Progress, plain, quiet
+from gdtui.tables.table import Column, Kind, ReadOptions, Table
+
+_MAX_BYTES = 2 * 10**9
+_MAX_COLUMNS = 10_000
+Entry = dict[str, Any]
+T = TypeVar("T")
+
+
+def load(path: Path, data_file: str | None = None, progress: Progress = quiet) -> Lab:
+    """`data_file` stands in for a data file that has moved or changed."""
+    saved = _document(path)
+    try:
+        return _lab(saved, path, data_file, progress)
+    except InputError as error:
+        if error.option == "data_file":
+            raise
+        raise InputError(f"The lab {path} is damaged: {error}") from None
+
+
+def _document(path: Path) -> Entry:
+    try:
+        if path.stat().st_size > _MAX_BYTES:
+            raise InputError(f"{path} is past the limit of 2 GB.")
+        saved = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except json.JSONDecodeError as error:
+        text = error.doc.rstrip()
+        if text.count("{") > text.count("}") or not text:
+            raise InputError(f"The lab {path} is truncated: it stops before its end.") from None
+        raise InputError(
+            f"The lab {path} is damaged at line {error.lineno}: {error.msg}."
+        ) from None
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError(f"The lab {path} is damaged: it is not JSON text.") from None
+    version = saved.get("gdtui_lab") if isinstance(saved, dict) else None
+    if not isinstance(version, int) or version < 1:
+        raise InputError(f"{path} is not a gdtui lab. Data is read from CSV, text and workbooks.")
+    if version > FORMAT:
+        raise InputError(
+            f"The lab {path} is from a newer gdtui: it has format {version}, and this one reads "
+            f"up to {FORMAT}. Upgrade gdtui to open it."
+        )
+    return dict(saved)
+
+
+def _lab(saved: Entry, path: Path, data_file: str | None, progress: Progress) -> Lab:
+    shape = _shape(_field(saved, "model", dict, {}))
+    source = _source(_field(saved, "data", dict), path, data_file, shape, progress)
+    study = Study.of(source, shape, [_edit(each) for each in _list(saved, "edits", dict)], progress)
+    entries = _list(saved, "runs", dict, MAX_RUNS) or [{}]
+    plans = tuple(_options(_field(entry, "options", dict, {})) for entry in entries)
+    active = _whole(saved, "active", len(plans) - 1)
+    runs = [
+        _run(study, *pair, progress) for pair in zip(plans, entries, strict=True) if study.fitted
+    ]
+    lab = Lab(study, plans, Race(tuple(runs), plans[active].steps), active)
+    if runs:
+        step = _whole(saved, "step", MAX_STEPS)
+        lab.race.check_within_limits(max(step, lab.race.limit or 0))
+        lab = lab.at(Goal(step), progress)
+    selected = _field(saved, "selected", dict, {})
+    kind: Any = _field(selected, "kind", str, "run")
+    revealed = saved.get("revealed_after") is not None
+    return replace(
+        lab,
+        all_guesses=_guesses(saved, lab),
+        in_hand=_whole(saved, "in_hand", 10**9),
+        selected=Subject(kind, _whole(selected, "number", 10**9)),
+        predictions=tuple(map(options.PREDICT.read, _list(saved, "predictions", list))),
+        blind=_field(saved, "blind", bool, False),
+        revealed_after=_whole(saved, "revealed_after", MAX_GUESSES) if revealed else None,
+        task="\n".join(map(plain, _field(saved, "task", str, "").split("\n"))),
+    )
+
+
+def _options(entry: Entry) -> Options:
+    if unknown := set(entry) - set(RUN_SETTINGS):
+        raise InputError(f"there is no setting {min(unknown)!r}.")
+    return Options(**read_all(RUN_SETTINGS, entry))
+
+
+def _run(study: Study, plan: Options, entry: Entry, progress: Progress) -> Run:
+    # The settings are options with nothing left open, so they take the same road.
+    written_out = _options(_field(entry, "settings", dict)) if "settings" in entry else plan
+    settings: Settings = planning.settle(study, written_out, progress)
+    race = Race((Run(study.problem, settings),))
+    for change in _list(entry, "rate_changes", dict):
+        step, arrived = _whole(change, "step", MAX_STEPS), False
+        race.check_within_limits(step)
+        while not arrived:
+            progress("Replaying the run", race.step / max(step, 1))
+            race, arrived = race.toward(Goal(step), 0.05)
+        rate = RUN_SETTINGS["rate"].read(change.get("rate"))
+        rates = planning.rate_for(rate, study.problem.regression.names)
+        race = Race((race.runs[0].with_rate(race.step, rates),))
+    return race.runs[0]
+
+
+def _guesses(saved: Entry, lab: Lab) -> tuple[Guess, ...]:
+    guesses = {}
+    for place, entry in enumerate(_list(saved, "guesses", dict, MAX_GUESSES), 1):
+        number = _whole(entry, "number", 10**9) or place
+        given = values.numbers(values.as_text(_field(entry, "values", list)))
+        powers = tuple(_list(entry, "powers", int)) or lab.with_guess(given).all_guesses[0].powers
+        if len(powers) != len(given) or number in guesses:
+            raise InputError(f"guess {number} is repeated, or has the wrong number of values.")
+        guesses[number] = Guess(number, given, powers)
+    return tuple(guesses.values())
+
+
+def _shape(entry: Entry) -> Shape:
+    y = _field(entry, "y", str) if "y" in entry else None
+    degree = options.DEGREE.read(entry["degree"]) if "degree" in entry else None
+    return Shape(y, tuple(_list(entry, "x", str)), degree, _field(entry, "intercept", bool, True))
+
+
+def _edit(entry: Entry) -> Edit:
+    kind: Any = values.one_of(get_args(EditKind))(_field(entry, "kind", str))
+    row, column = (_whole(entry, name, 10**12) for name in ("row", "column"))
+    return Edit(kind, row, column, _field(entry, "text", str, ""))
+
+
+def _source(
+    entry: Entry, lab: Path, data_file: str | None, shape: Shape, progress: Progress
+) -> Source:
+    example = EXAMPLES.get(_field(entry, "example", str, ""))
+    name = plain(_field(entry, "name", str, example.name if example else lab.stem))
+    if "columns" in entry:
+        columns = tuple(map(_column, _list(entry, "columns", dict, _MAX_COLUMNS)))
+        if len(columns) < 2 or len({len(column.values) for column in columns}) > 1:
+            raise InputError("it needs two or more columns of one length.")
+        notes = tuple(map(plain, _list(entry, "notes", str)))
+        return Source(name, Table(columns, notes, _list(entry, "lines", int)), example=example)
+    reading = ReadOptions(**read_all(options.READ_SETTINGS, _field(entry, "reading", dict, {})))
+    if example:
+        return open_source(example.name, reading)
+    path = Path(data_file) if data_file else lab.parent / _field(entry, "path", str)
+    try:
+        if not path.is_file():
+            raise InputError(f"{path} is missing.")
+        source = open_source(path, reading, shape.names, progress)
+        changed = "sha256" in entry and checksum_of(path) != entry["sha256"]
+        if changed and not data_file:
+            raise InputError(f"{path} has changed since the lab was saved.")
+    except (InputError, OSError) as error:
+        advice = "Name the file to use with --data-file."
+        raise InputError(f"The lab's data: {error} {advice}", option="data_file") from None
+    notes = (*source.table.notes, *[f"{path.name} is not the data that was saved."] * changed)
+    return replace(source, name=name, table=replace(source.table, notes=notes))
+
+
+def _column(entry: Entry) -> Column:
+    name = plain(_field(entry, "name", str))
+    kind: Any = values.one_of(get_args(Kind))(_field(entry, "kind", str, "number"))
+    cells = _field(entry, "values", list)
+    allowed = (str,) if kind == "text" else (int, float)
+    if any(cell is not None and type(cell) not in allowed for cell in cells):
+        raise InputError(f"the column {name} holds a value that is no {kind}.")
+    levels: dict[str, int] = {}
+    if kind == "text":
+        cells = [levels.setdefault(plain(cell), len(levels)) if cell else None for cell in cells]
+    numbers = np.array([math.nan if cell is None else float(str(cell)) for cell in cells])
+    doubt = InputError(_field(entry, "doubt", str)) if "doubt" in entry else None
+    return Column(name, numbers, kind, tuple(levels), _field(entry, "named", bool, True), doubt)
+
+
+def _field(entry: Entry, name: str, kind: type[T], default: T | None = None) -> T:
+    value = default if entry.get(name) is None else entry[name]
+    if not isinstance(value, kind):
+        raise InputError(f'"{name}" is missing, or holds the wrong kind of value.')
+    return value
+
+
+def _list(entry: Entry, name: str, kind: type[T], most: int = 10**7) -> list[T]:
+    items = _field(entry, name, list, [])
+    if len(items) > most:
+        raise InputError(f'"{name}" is past the limit of {most:,}.')
+    return [_field({name: item}, name, kind) for item in items]
+
+
+def _whole(entry: Entry, name: str, most: int) -> int:
+    if not 0 <= (value := _field(entry, name, int, 0)) <= most:
+        raise InputError(f'"{name}" is not from 0 to {most:,}.')
+    return value

@@ -1,0 +1,63 @@
+"""From a request, as the commands and the Python call make it, to a Lab."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gdtui.lab import options
+from gdtui.lab.examples import EXAMPLES
+from gdtui.lab.lab import Lab
+from gdtui.lab.options import Options, Shape, read_all
+from gdtui.lab.source import Source, open_source
+from gdtui.lab.study import Study
+from gdtui.messages import Progress, plain, quiet
+from gdtui.tables.table import ReadOptions
+
+Request = Mapping[str, Any]
+"""Options by name, as typed or as Python values. None or absent means not given."""
+
+
+def is_lab(origin: object) -> bool:
+    named = isinstance(origin, str | Path) and origin not in EXAMPLES
+    return named and str(origin).lower().endswith(".json")
+
+
+def open_lab(
+    origin: str | Path | bytes | Source, request: Request, progress: Progress = quiet
+) -> Lab:
+    """Every option is checked before any data is read."""
+    changes = read_all(options.RUN_SETTINGS, request)
+    reading = ReadOptions(**read_all(options.READ_SETTINGS, request))
+    reshaping = _reshaping(request)
+    guesses = [options.GUESS.read(guess) for guess in request.get("guess", ())]
+    predictions = [options.PREDICT.read(x) for x in request.get("predict", ())]
+    if is_lab(origin):
+        from gdtui.lab.loading import load
+
+        lab = load(Path(str(origin)), request.get("data_file"), progress)
+        if reshaping:
+            lab = lab.with_shape(replace(lab.study.shape, **reshaping), progress)
+        if changes:
+            lab = lab.with_options(progress, **changes)
+    else:
+        shape = Shape(**reshaping)
+        if not isinstance(origin, Source):
+            origin = open_source(origin, reading, shape.names, progress)
+        lab = Lab.of(Study.of(origin, shape, (), progress), Options(**changes), progress)
+    for guess in guesses:
+        lab = lab.with_guess(guess)
+    for x in predictions:
+        lab = lab.with_prediction(x)
+    if request.get("blind"):
+        lab = replace(lab, blind=True, revealed_after=None, race=replace(lab.race, step=0))
+    return replace(lab, task=plain(request.get("task") or "") or lab.task)
+
+
+def _reshaping(request: Request) -> dict[str, Any]:
+    given = read_all({"degree": options.DEGREE, "intercept": options.INTERCEPT}, request)
+    if request.get("x"):
+        given["x"] = tuple(request["x"])
+    if request.get("y") is not None:
+        given["y"] = request["y"]
+    return given

@@ -1,0 +1,109 @@
+"""A lab as versioned JSON: a recipe that replays to the same numbers. docs/labs.md has the format."""
+
+import hashlib
+import json
+import math
+import os
+import re
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from gdtui.core.run import Run
+from gdtui.lab.edits import cell_text
+from gdtui.lab.files import replacing
+from gdtui.lab.lab import Lab
+from gdtui.lab.options import Options
+from gdtui.lab.source import Source, stamp_of
+from gdtui.tables.table import Column
+
+FORMAT = 1
+MOST_ROWS_INSIDE = 10_000
+# JSON strings hold no raw line break, so this finds only lists of numbers laid out one a line.
+_SPREAD_LIST = re.compile(r"\[\n((?:\s*(?:[-+.\deE]+|null),?\n)+)\s*\]")
+
+
+def save(lab: Lab, path: Path, private: bool = False) -> None:
+    text = json.dumps(document(lab, path, private), ensure_ascii=False, indent=1, allow_nan=False)
+    with replacing(path, private) as file:
+        file.write(_SPREAD_LIST.sub(lambda found: f"[{' '.join(found[1].split())}]", text) + "\n")
+
+
+def document(lab: Lab, path: Path, private: bool = False) -> dict[str, Any]:
+    study = lab.study
+    runs = lab.race.runs or (None,) * len(lab.plans)
+    return {
+        "gdtui_lab": FORMAT,
+        "task": lab.task,
+        "blind": lab.blind,
+        "revealed_after": lab.revealed_after,
+        "model": _given(study.shape),
+        "runs": [_run(plan, run) for plan, run in zip(lab.plans, runs, strict=True)],
+        "active": lab.active,
+        "step": lab.race.step,
+        "guesses": [asdict(guess) for guess in lab.all_guesses],
+        "in_hand": lab.in_hand,
+        "selected": lab.selected._asdict(),
+        "predictions": lab.predictions,
+        "edits": [asdict(edit) for edit in study.edits],
+        "data": _data(study.source, path, private),
+    }
+
+
+def _given(options: Any) -> dict[str, Any]:
+    return {name: value for name, value in asdict(options).items() if value is not None}
+
+
+def _run(plan: Options, run: Run | None) -> dict[str, Any]:
+    if not run:
+        return {"options": _given(plan)}
+    changes = [{"step": step, "rate": rate} for step, rate in run.rates.items() if step]
+    return {"options": _given(plan), "settings": _given(run.settings), "rate_changes": changes}
+
+
+def _data(source: Source, lab_path: Path, private: bool) -> dict[str, Any]:
+    about = {"name": source.name, "example": source.example.name if source.example else None}
+    table, origin = source.table, source.origin
+    if len(table) <= MOST_ROWS_INSIDE or origin is None:
+        return about | {
+            "columns": [_column(column) for column in table.columns],
+            "notes": table.notes,
+            "lines": [int(line) for line in table.lines],
+        }
+    checksum = _checksum(source)
+    if isinstance(origin, bytes):
+        copy = lab_path.with_name(f"{lab_path.stem}-{checksum[:8]}.data")
+        if not copy.exists():
+            with replacing(copy, private) as file:
+                file.buffer.write(origin)
+        origin = copy
+    # A file beside the lab is named from there, so that the two can be handed out together.
+    folder = lab_path.absolute().parent
+    place = origin.absolute()
+    name = os.fspath(place.relative_to(folder) if place.is_relative_to(folder) else place)
+    return about | {"path": name, "sha256": checksum, "reading": _given(source.reading)}
+
+
+def _column(column: Column) -> dict[str, Any]:
+    values: list[Any] = [
+        value if math.isfinite(value) else None for value in column.values.tolist()
+    ]
+    if column.kind == "text":
+        values = [cell_text(column, row) or None for row in range(len(values))]
+    entry = {"name": column.name, "kind": column.kind, "named": column.named, "values": values}
+    return entry | ({"doubt": str(column.doubt)} if column.doubt else {})
+
+
+@lru_cache(maxsize=1)
+def _checksum(source: Source) -> str:
+    """Empty where the file has changed since it was read, so that opening the lab asks for it."""
+    if isinstance(source.origin, bytes):
+        return hashlib.sha256(source.origin).hexdigest()
+    unchanged = source.origin and stamp_of(source.origin) == source.stamp
+    return checksum_of(source.origin) if source.origin and unchanged else ""
+
+
+def checksum_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

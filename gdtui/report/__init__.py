@@ -1,0 +1,1 @@
+"""A lab's result as text, JSON and CSV."""

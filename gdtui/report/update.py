@@ -1,0 +1,79 @@
+"""The next update with its numbers filled in, so that it can be checked by hand."""
+
+import numpy as np
+
+from gdtui.core.data import Floats
+from gdtui.core.optimizers import unbiased
+from gdtui.core.run import Run
+from gdtui.messages import listed, number
+
+_FACTORS = ("g", "v", "v0", "m0", "m_hat")  # these follow a sign, so a negative needs brackets
+
+
+class Update:
+    """From a step to the next. A prime marks a parameter in scaled units."""
+
+    def __init__(self, run: Run, step: int) -> None:
+        self.run, self.step = run, step
+        self.scaled = run.settings.scale != "raw"
+        before, (gradient, after) = run.history.states[step], run.update(step)
+        self._numbers: dict[str, Floats] = {"g": gradient, "rate": np.array(run.rate_at(step))}
+        for name, old, new in zip(("theta", *run.optimizer.memory), before, after, strict=True):
+            self._numbers |= {f"{name}0": old, name: new}
+        with np.errstate(all="ignore"):
+            if run.settings.optimizer == "adam":
+                self._numbers["m_hat"], self._numbers["s_hat"] = unbiased(step + 1, *after[1:])
+            if run.settings.gradient != "exact":
+                self._numbers["exact"] = run.gradient.exact(before[0], step)
+
+    def name(self, parameter: int) -> str:
+        return self.run.frame.regression.names[parameter] + "′" * self.scaled
+
+    def lines(self, parameter: int, width: int) -> list[str]:
+        """Each with as many digits as fit."""
+        templates = self.run.optimizer.working
+        if "exact" in self._numbers:
+            templates = ("∂{name} ≈ {difference}, exact {exact}", *templates)
+        return [self._fill(template, parameter, width) for template in templates]
+
+    def ways_back(self) -> list[str]:
+        """From scaled units to the data's, one line a parameter."""
+        if not self.scaled:
+            return []
+        lines = []
+        for name, row in zip(self.run.frame.regression.names, self.run.frame.to_data, strict=True):
+            parts = [
+                f"{'−' if row[j] < 0 else '+'} {number(abs(row[j]))}×{self.name(j)}"
+                for j in np.flatnonzero(row)[np.argsort(row[row != 0] != 1, kind="stable")][:6]
+            ]
+            more = " …" if np.count_nonzero(row) > len(parts) else ""
+            lines.append(f"{name} = {' '.join(parts).removeprefix('+ ').removeprefix('1×')}{more}")
+        return lines
+
+    def batch(self) -> str:
+        if not (batches := self.run.gradient.batches):
+            return ""
+        rows = batches.rows(self.step)
+        more = f" and {len(rows) - 4:,} more" * (len(rows) > 4)
+        names = listed(str(row + 1) for row in rows[:4])
+        return (
+            f"epoch {self.step // batches.per_epoch + 1}, row{'s' * (len(rows) > 1)} {names}{more}"
+        )
+
+    def _fill(self, template: str, parameter: int, width: int) -> str:
+        for digits in range(9 if "exact" in template else 6, 1, -1):
+            fields = {
+                key: number(values[parameter], digits) for key, values in self._numbers.items()
+            }
+            fields["difference"] = fields["g"]
+            fields |= {
+                key: f"({fields[key]})" for key in _FACTORS if fields.get(key, "")[:1] == "-"
+            }
+            text = template.format(
+                name=self.name(parameter), mu=number(self.run.settings.momentum), **fields
+            )
+            if len(text) > width and digits <= 4:
+                text = text.replace(" − ", "−").replace(" + ", "+")
+            if len(text) <= width:
+                break
+        return text
