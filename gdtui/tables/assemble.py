@@ -1,7 +1,7 @@
 """A grid of cells to a table of named columns."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,12 +38,11 @@ def plan_for(batches: Iterable[Batch], grid: Grid, options: ReadOptions) -> Plan
 def assemble(grid: Grid, options: ReadOptions) -> Table:
     """Read as the first rows suggest, and again if the whole file shows otherwise."""
     plan = plan_for([grid.sample], grid, options)
-    readers, lines = _read(grid, plan)
+    readers, lines = _read(grid, plan, options)
     final = _plan(readers, grid, options)
     if final.readings != plan.readings:
-        # The first tally stands: it alone has seen, as text, the cells that changed the plan.
         del readers
-        readers, lines = _read(grid, final)
+        readers, lines = _read(grid, final, options)
     doubts = final.decimal.doubts | final.date_order.doubts
     header = grid.header or [""] * len(readers)
     places = [place for place, name in enumerate(header) if name or not readers[place].is_empty]
@@ -63,11 +62,19 @@ def assemble(grid: Grid, options: ReadOptions) -> Table:
     return _without(Table(tuple(columns), all_notes, lines), totals)
 
 
-def _read(grid: Grid, plan: Plan) -> tuple[list[ColumnReader], Sequence[int]]:
+def _read(grid: Grid, plan: Plan, options: ReadOptions) -> tuple[list[ColumnReader], Sequence[int]]:
     readers = [ColumnReader(*reading) for reading in plan.readings]
     numeric = [kind == "number" for kind in plan.kinds]
     shortcut = Shortcut(numeric, DECIMALS[plan.decimal.way], plan.decimal.firm)
-    return readers, _feed(readers, grid.batches(shortcut))
+
+    def batches() -> Iterator[Batch]:
+        for batch in grid.batches(shortcut):
+            yield batch
+            if not shortcut.settled:
+                decimal = _plan(readers, grid, options).decimal
+                shortcut.settled = decimal.firm and decimal.way == plan.decimal.way
+
+    return readers, _feed(readers, batches())
 
 
 def _feed(readers: Sequence[ColumnReader], batches: Iterable[Batch]) -> Sequence[int]:

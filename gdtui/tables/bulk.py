@@ -4,10 +4,15 @@ Each takes only the plain numbers on which it agrees with the rule for a cell. O
 text, and a block that it cannot vouch for is left to be split line by line.
 """
 
+import csv
 import io
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +26,7 @@ from gdtui.tables.splitting import SPACES, Row, lines_of, split_line
 PANDAS_UNTIDY_BYTES = 1_000_000
 PANDAS_BYTES = 40_000_000
 
-_WORKERS = 2
+_WORKERS = min(os.cpu_count() or 1, 4)
 _GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "?"]
 
 
@@ -44,7 +49,9 @@ class Parsed:
         return Batch(
             (kept + first).tolist(),
             [
-                column[kept] if isinstance(column, np.ndarray) else [column[i] for i in kept]
+                column[kept]
+                if isinstance(column, np.ndarray)
+                else [column[i] for i in kept.tolist()]
                 for column in self.columns
             ],
         )
@@ -56,11 +63,12 @@ def parse_ahead(
     """Each block, with its columns where a faster reader can give them."""
 
     def parse(block: str) -> Parsed | None:
-        if not shortcut or (not shortcut.settled and shortcut.decimal in block) or block.isspace():
+        if not shortcut or block.isspace():
             return None
         parsed = _with_numpy(block, separator, shortcut) if size < PANDAS_BYTES else None
         if not parsed and size >= PANDAS_UNTIDY_BYTES:
-            return _with_pandas(block, layout, separator, shortcut)
+            with suppress(ValueError, OverflowError, csv.Error):
+                return _with_pandas(block, layout, separator, shortcut)
         return parsed
 
     if size < PANDAS_BYTES:
@@ -80,7 +88,7 @@ def parse_ahead(
 
 
 def _with_numpy(block: str, separator: str, shortcut: Shortcut) -> Parsed | None:
-    if not all(shortcut.numeric):
+    if not all(shortcut.numeric) or (not shortcut.settled and shortcut.decimal in block):
         return None
     if shortcut.decimal == ",":
         if "." in block or separator == ",":
@@ -101,59 +109,61 @@ def _with_pandas(block: str, layout: Layout, separator: str, shortcut: Shortcut)
     import pandas as pd
 
     spaced = separator == SPACES
-    if "\0" in block or (spaced and "\u3000" in block):
+    if "\0" in block or not separator.isascii() or (spaced and "\u3000" in block):
         return None
-    numeric = [place for place, is_numeric in enumerate(shortcut.numeric) if is_numeric]
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(block.encode()),
-            sep=r"\s+" if spaced else separator,
-            header=None,
-            decimal="." if separator == "," else shortcut.decimal,
-            dtype={place: object for place in range(layout.width) if place not in numeric},
-            na_values=dict.fromkeys(numeric, _GAPS),
-            keep_default_na=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-        )
-    except (ValueError, OverflowError):
+    mark = "." if separator == "," else shortcut.decimal
+    texts = [place for place, is_numeric in enumerate(shortcut.numeric) if not is_numeric]
+    gaps: dict[Any, list[str]] = {i: _GAPS for i in range(layout.width) if shortcut.numeric[i]}
+    gaps[layout.width] = [""]
+    frame = pd.read_csv(
+        io.BytesIO(block.encode()),
+        sep=r"\s+" if spaced else separator,
+        header=None,
+        decimal=mark,
+        dtype=dict.fromkeys(texts, object),
+        na_values=gaps,
+        keep_default_na=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        low_memory=False,
+    )
+    surplus = frame.shape[1] - layout.width
+    trailing = surplus == 1 and layout.filled == layout.width and frame.iloc[:, -1].isna().all()
+    if surplus and not trailing:
         return None
-    if frame.shape[1] != layout.width or (separator == shortcut.decimal and "." in block):
-        return None
+    # Integers bear no mark. Other numbers are safe once the mark is known and pandas was told it.
+    safe = "iuf" if (shortcut.settled and mark == shortcut.decimal) or mark not in block else "iu"
     if '"' in block and len(frame) != block.count("\n") + (not block.endswith("\n")):
         return None
     columns: list[Floats | Sequence[str]] = []
-    for _, series in frame.items():
-        if series.dtype.kind in "fiu":
+    for _, series in islice(frame.items(), layout.width):
+        if series.dtype.kind in safe or (series.dtype.kind == "f" and series.isna().all()):
             columns.append(series.to_numpy(np.float64))
         elif pd.api.types.infer_dtype(series) in ("string", "empty"):
             columns.append(series.to_numpy(object, na_value="").tolist())
         else:
             return None
-    suspects = _suspects(block, columns, layout, separator)
+    suspects = _suspects(block, columns, layout.valued[0], separator, surplus)
     if spaced and any(0 < len(row.cells) < layout.width for row in suspects):
         return None
     return Parsed(len(frame), columns, suspects)
 
 
 def _suspects(
-    block: str, columns: Sequence[Floats | Sequence[str]], layout: Layout, separator: str
+    block: str, columns: Sequence[Floats | Sequence[str]], valued: int, separator: str, surplus: int
 ) -> list[Row]:
     """The rows that might be blank, short or comments: all but those that plainly hold data."""
-    anchor, last = columns[layout.valued[0]], columns[-1]
+    first, anchor, last = columns[0], columns[valued], columns[-1]
     if isinstance(anchor, np.ndarray):
         doubtful = np.isnan(anchor)
     else:
-        doubtful = np.array([not (cell[:1].isdigit() and cell[-1].isdigit()) for cell in anchor])
-    if not isinstance(columns[0], np.ndarray) and ("#" in block or "/" in block or "%" in block):
-        doubtful |= np.array([cell.startswith(("#", "//", "%")) for cell in columns[0]])
+        doubtful = ~np.strings.isdigit(np.array(anchor, "U1"))
+    if not isinstance(first, np.ndarray) and any(sign in block for sign in "#/%"):
+        doubtful |= np.isin(np.array(first, "U1"), list("#/%"))
     open_ended = np.isnan(last) if isinstance(last, np.ndarray) else np.array(last, object) == ""
-    if open_ended.any() and (
-        separator == SPACES
-        or '"' in block
-        or block.count(separator) < len(last) * (layout.width - 1)
-    ):
+    countable = separator != SPACES and '"' not in block
+    full = len(last) * (len(columns) - 1 + surplus)
+    if open_ended.any() and not (countable and block.count(separator) == full):
         doubtful |= open_ended
     if not doubtful.any():
         return []

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 NAN = math.nan
 DECIMALS = (".", ",")
 DATE_ORDERS = ("dmy", "mdy")
+MICROSECONDS_A_DAY = 86_400_000_000
 
 GAPS = frozenset(
     {"", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "+nan", "nat", "null", "none", "missing"}
@@ -36,7 +37,7 @@ _GROUPED = {
     ".": re.compile(
         r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?",
     ),
-    ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d*))?"),
 }
 _NOT_DIGITS = str.maketrans("", "", ".,' ")
 
@@ -150,7 +151,7 @@ def read_date(text: str, order: str | None = None) -> float:
 
 def date_text(days: float) -> str:
     """The ISO form, with the time of day only where there is one."""
-    moment = _EPOCH + timedelta(milliseconds=round(days * 86_400_000))
+    moment = _EPOCH + timedelta(milliseconds=round(days * MICROSECONDS_A_DAY / 1000))
     return moment.isoformat(" ").removesuffix(" 00:00:00")
 
 
@@ -204,10 +205,11 @@ def _days(parts: dict[str, str], month: str, day: str) -> float:
         moment = datetime(year, month_number, int(day), hour, int(parts["minute"] or 0))
     except (KeyError, ValueError):
         return NAN
-    seconds = (moment - _EPOCH).total_seconds() + float((parts["second"] or "0").replace(",", "."))
+    seconds = (moment - _EPOCH) // timedelta(seconds=1)
     if zone := parts["zone"]:
         seconds -= int(zone) * 3600 + int(zone[0] + (parts["zone_minute"] or "0")) * 60
-    return seconds / 86_400
+    microseconds = round(float((parts["second"] or "0").replace(",", ".")) * 1e6)
+    return (seconds * 10**6 + microseconds) / MICROSECONDS_A_DAY
 
 
 def _if_valid(cell: Cell) -> Cell | None:

@@ -42,10 +42,10 @@ def choose_columns(table: Table, x: Sequence[str] = (), y: str | None = None) ->
     xs = list(dict.fromkeys(_find(table, name) for name in x))
     asked_y = None if y is None else _find(table, y)
     free = [place for place in range(len(columns)) if place not in xs and place != asked_y]
-    numeric = [place for place in free if columns[place].kind == "number"]
+    numeric = [place for place in free if _is_measured(table, place)]
     counters = [] if xs and y is not None else [p for p in numeric if _is_counter(table, p)]
     measured = [place for place in numeric if place not in counters]
-    chosen_y = _default_y(table, measured or numeric) if asked_y is None else asked_y
+    chosen_y = _default_y(table, free, measured or numeric) if asked_y is None else asked_y
     if chosen_y in xs:
         raise InputError(f"{columns[chosen_y].name} cannot be both x and y.")
     if not xs:
@@ -104,15 +104,25 @@ def _find(table: Table, asked: str) -> int:
     raise InputError(f"There is no column {asked}. The columns are: {_names(table)}.")
 
 
-def _default_y(table: Table, numeric: Sequence[int]) -> int:
+def _default_y(table: Table, free: Sequence[int], numeric: Sequence[int]) -> int:
     # A column named y is meant even if it is not numeric: better to say so than to fit another.
+    named = {table.columns[place].name: place for place in free}
     for spelling in ("y", "Y"):
-        for place, column in enumerate(table.columns):
-            if column.name == spelling and (place in numeric or column.kind == "text"):
-                return place
+        if spelling in named:
+            return named[spelling]
     if not numeric:
         raise InputError(f"No column of numbers is left for y. The columns are: {_names(table)}.")
     return numeric[-1]
+
+
+def _is_measured(table: Table, place: int) -> bool:
+    """Numeric, and more than a few workings beside a table, under no name."""
+    column = table.columns[place]
+    if column.kind != "number":
+        return False
+    if column.named or not any(other.named for other in table.columns):
+        return True
+    return bool(2 * np.count_nonzero(np.isnan(column.values)) < len(table))
 
 
 def _is_counter(table: Table, place: int) -> bool:
@@ -162,7 +172,7 @@ def _usable_rows(
             f"No rows are left: each has {cause}." if dropped else "There are no rows to fit."
         )
     if not dropped:
-        return np.flatnonzero(wanted) if left_out else None, 0, []
+        return np.flatnonzero(wanted) if len(left_out) else None, 0, []
     first = int(lost.argmax())
     where = f"on line {table.lines[first]:,}" if first < len(table.lines) else f"row {first + 1:,}"
     note = f"Dropped {count(dropped, 'row')} with {cause}; the first is {where}."
@@ -187,7 +197,7 @@ def _indicators(
     present = np.flatnonzero(np.bincount(values.astype(np.intp)))
     if len(present) - 1 > room:
         raise InputError(
-            f"{column.name} holds {len(present):,} different texts, and a term for each is past "
+            f"{column.name} holds so many different texts that a term for each is past "
             f"the limit of {MAX_PARAMETERS} parameters. Choose another x."
         )
     if len(present) == 1:

@@ -1,6 +1,7 @@
 """One column's cells to its values, with a tally of what the cells show about how to read them."""
 
 import math
+import re
 from array import array
 from collections import Counter
 from collections.abc import Sequence
@@ -9,14 +10,22 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gdtui.core.data import Floats
-from gdtui.tables.cells import NAN, Cell, read_cell, tidy
+from gdtui.tables.cells import MICROSECONDS_A_DAY, NAN, Cell, read_cell, tidy
 from gdtui.tables.table import Kind
-from gdtui.tables.totals import is_total_label
+from gdtui.tables.totals import total_rows
+
+# Far more than a model has room for. Later texts share one level, and only some are looked at.
+MAX_LEVELS = 100_000
+_OTHER = "…"
+_SAMPLED = 50
+
+_ZEROS = str.maketrans("123456789", "0" * 9)
+_ISO_SHAPE = re.compile(r"(?:0000-00-00(?:[ T]00:00(?::00(?:\.0{1,6})?)?Z?)?)?")
 
 
 @dataclass
 class Evidence:
-    """The first cell valid only under each of two conventions, and the first that differs by them."""
+    """The first cell valid under only one of two conventions, and the first that they differ on."""
 
     only: dict[int, str] = field(default_factory=dict)
     either: str | None = None
@@ -51,27 +60,42 @@ class ColumnReader:
 
     def likely_kind(self) -> Kind:
         """What most of the filled cells are."""
-        filled = self._counts.total() - self._counts["gap"] - self._counts["total"]
+        # A total's label is no vote against the numbers above it; a column of ratings is.
+        filled = self._counts.total() - self._counts["gap"] - bool(self.total_rows)
         if 2 * self._counts["date"] > filled:
             return "date"
         return "number" if 2 * self._counts["number"] > filled or self.is_empty else "text"
 
     def add(self, cells: Floats | Sequence[str]) -> None:
         if isinstance(cells, np.ndarray):
-            self._counts["number"] += len(cells) - np.count_nonzero(np.isnan(cells))
-            self._values.frombytes(np.ascontiguousarray(cells).data.cast("B"))
-            return
-        values, totals = {}, set()
+            self._add_values(cells, "number")
+        elif self._kind == "date" and (days := _iso_days(cells)) is not None:
+            self._add_values(days, "date")
+        elif len(self.levels) > MAX_LEVELS:
+            self._note_totals(cells, cells)
+            for text in cells[::_SAMPLED]:
+                self._counts[read_cell(text).kind] += _SAMPLED
+            self._values.extend(array("d", [self.levels[_OTHER]]) * len(cells))
+        else:
+            self._add_texts(cells)
+
+    def _add_values(self, values: Floats, kind: Kind) -> None:
+        self._counts[kind] += len(values) - int(np.count_nonzero(np.isnan(values)))
+        self._values.frombytes(np.ascontiguousarray(values).data.cast("B"))
+
+    def _add_texts(self, cells: Sequence[str]) -> None:
+        values, words = {}, []
         for text, times in Counter(cells).items():
             cell = read_cell(text)
-            if cell.kind == "word" and is_total_label(text):
-                totals.add(text)
-            self._counts["total" if text in totals else cell.kind] += times
+            self._counts[cell.kind] += times
             values[text] = self._value(text, cell)
-        if totals:
-            start = len(self._values)
-            self.total_rows += [row for row, text in enumerate(cells, start) if text in totals]
-        self._values.extend(map(values.__getitem__, cells))
+            if cell.kind == "word":
+                words.append(text)
+        self._note_totals(cells, words)
+        self._values.frombytes(np.fromiter(map(values.get, cells), float, len(cells)).tobytes())
+
+    def _note_totals(self, cells: Sequence[str], words: Sequence[str]) -> None:
+        self.total_rows += [len(self._values) + row for row in total_rows(cells, words)]
 
     def _value(self, text: str, cell: Cell) -> float:
         first, second = cell.values
@@ -85,4 +109,20 @@ class ColumnReader:
         # Among words, "none" is an answer like any other.
         if cell.kind == "gap" and level.lower() != "none":
             return NAN
+        if len(self.levels) >= MAX_LEVELS and level not in self.levels:
+            level = _OTHER
         return self.levels.setdefault(level, len(self.levels))
+
+
+def _iso_days(cells: Sequence[str]) -> Floats | None:
+    """All at once, where every cell is empty or the plainest ISO date: a log has millions."""
+    joined = "\n".join(cells)
+    if not all(map(_ISO_SHAPE.fullmatch, set(joined.translate(_ZEROS).split("\n")))):
+        return None
+    try:
+        moments = np.array(joined.replace("Z", "").split("\n"), "datetime64[us]")
+    except ValueError:
+        return None
+    if len(moments) != len(cells) or "0000-" in joined:
+        return None
+    return np.where(np.isnat(moments), NAN, moments.astype(np.int64) / MICROSECONDS_A_DAY)

@@ -8,7 +8,7 @@ from gdtui.tables.layout import find_layout, turned
 from gdtui.tables.rows import Batch, Grid, Shortcut, Sieve
 from gdtui.tables.splitting import Row
 
-HEAD_ROWS = 300
+HEAD_ROWS = 1000
 _BATCH_ROWS = 20_000
 
 
@@ -20,11 +20,11 @@ def grid_of_rows(
     progress: Progress,
 ) -> Grid | None:
     """None where the rows hold no number."""
-    if header_line is None and len(rows) <= HEAD_ROWS and (upright := turned(rows)):
-        grid = grid_of_rows(upright, None, 1, wanted, progress)
+    if header_line is None and len(rows) <= HEAD_ROWS and (upright := turned(rows, wanted)):
+        grid = grid_of_rows(upright, None, upright[0].line, wanted, progress)
         note = (
-            "Turned the table, since each line holds a name and then values. "
-            "To keep it as it is, give --header."
+            "Turned the table, since each line holds a name and then values; its columns now "
+            "count as lines. To keep it as it is, give --header."
         )
         return grid and replace(grid, notes=lambda: [note], separator=separator)
     head = rows[: (header_line or 0) + HEAD_ROWS]

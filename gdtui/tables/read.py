@@ -58,8 +58,9 @@ def read_cells(source: Path | bytes, options: ReadOptions = _AS_FOUND, *, name: 
         [cell.replace(".", decimal) if isinstance(cell, Stored) else cell.strip() for cell in row]
         for batch in batches
         for row in zip(*batch.columns, strict=True)
-        if not any(map(is_total_label, row))
     ]
+    while len(rows) > 1 and any(map(is_total_label, set(rows[-1]) - set(rows[0]))):
+        rows.pop()
     if not rows:
         raise _no_rows(name)
     header = grid.header or [""] * len(rows[0])

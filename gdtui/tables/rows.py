@@ -1,14 +1,20 @@
 """The rows below the header: which of them are data, and their cells by column."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from gdtui.core.data import Floats
 from gdtui.messages import InputError, count
 from gdtui.tables.cells import is_value, is_word, tidy
-from gdtui.tables.layout import Layout, filled_width, is_blank, is_comment
+from gdtui.tables.layout import Layout
+from gdtui.tables.lines import filled_width, is_blank, is_comment
 from gdtui.tables.splitting import SPACES, Row
+
+_REMARKS = "Passed over {lines} of remarks among the data, from line {first:,}."
+_SHORT = "Found too few cells on {lines}, from line {first:,}. Check that the file is complete."
+_SECOND_TABLE = "Line {first:,} may start another table, whose rows were read as part of the first."
 
 
 class Batch(NamedTuple):
@@ -18,12 +24,13 @@ class Batch(NamedTuple):
     columns: Sequence[Floats | Sequence[str]]
 
 
-class Shortcut(NamedTuple):
+@dataclass
+class Shortcut:
     """Leave to hand over these columns as numbers, read with this decimal mark."""
 
     numeric: Sequence[bool]
     decimal: str
-    settled: bool  # False while any cell with that mark must still be seen as text
+    settled: bool  # until a cell has proved the mark, numbers that bear it must come as text
 
 
 @dataclass(frozen=True)
@@ -43,23 +50,16 @@ class Sieve:
     def __init__(self, layout: Layout, separator: str | None) -> None:
         self._layout = layout
         self._separator = separator
-        self._named = filled_width(layout.header) if layout.header else layout.width
-        self._lines: dict[Literal["remark", "short"], list[int]] = {"remark": [], "short": []}
+        self._counts: Counter[str] = Counter()
+        self._first: dict[str, int] = {}
+        self._last_blank = -1
 
     @property
     def notes(self) -> list[str]:
-        notes = []
-        if remarks := self._lines["remark"]:
-            notes.append(
-                f"Passed over {count(len(remarks), 'line')} of remarks among the data, "
-                f"from line {remarks[0]:,}."
-            )
-        if short := self._lines["short"]:
-            notes.append(
-                f"Found too few cells in {count(len(short), 'row')}, from line {short[0]:,}. "
-                "Check that the file is complete."
-            )
-        return notes
+        return [
+            note.format(lines=count(times, "line"), first=self._first[note])
+            for note, times in self._counts.items()
+        ]
 
     def batch(self, rows: Iterable[Row]) -> Batch:
         lines, kept = [], []
@@ -79,17 +79,31 @@ class Sieve:
                 # Labels such as #1 or #ff0000 are not comments.
                 return None if cells[0].startswith("# ") else cells
         if is_blank(cells):
+            self._last_blank = row.line
+            return None
+        if row.line == self._last_blank + 1 and self._is_other_header(cells):
+            self._note(_SECOND_TABLE, row)
             return None
         if is_comment(cells) or self._is_remark(cells):
-            self._lines["remark"].append(row.line)
+            self._note(_REMARKS, row)
             return None
         if len(cells) > layout.width:
             return self._shortened(row)
-        if len(cells) < self._named:
-            self._lines["short"].append(row.line)
+        if len(cells) < layout.filled:
+            self._note(_SHORT, row)
             if self._separator == SPACES:
                 return [""] * layout.width  # spaces do not show which cell is missing
         return [*cells, *[""] * (layout.width - len(cells))]
+
+    def _note(self, note: str, row: Row) -> None:
+        self._counts[note] += 1
+        self._first.setdefault(note, row.line)
+
+    def _is_other_header(self, cells: Sequence[str]) -> bool:
+        names = tuple(map(tidy, cells))
+        if len(names) < self._layout.filled or names == self._layout.header or is_comment(cells):
+            return False
+        return len(names) > 1 and all(map(is_word, names[: self._layout.filled]))
 
     def _is_remark(self, cells: Sequence[str]) -> bool:
         layout = self._layout
@@ -103,13 +117,13 @@ class Sieve:
         return len(filled) == 1 and is_word(cells[layout.valued[0]])
 
     def _shortened(self, row: Row) -> Sequence[str]:
-        width = self._layout.width
-        extra = [cell for cell in row.cells[self._named :] if cell.strip()]
+        extra = [cell for cell in row.cells[self._layout.filled :] if cell.strip()]
         if extra and not is_comment(extra):
+            shown = (self._separator or " ").join(row.cells)
             raise InputError(
                 f"There are {filled_width(row.cells)} cells on line {row.line:,}, but the table "
-                f"has {count(self._named, 'column')}: {(self._separator or ' ').join(row.cells):.60}"
-                ". Put quotes around a cell that holds the separator, or give the header's line "
-                "with --header (0 for none)."
+                f"has {count(self._layout.filled, 'column')}: {shown:.60}. Put quotes around a "
+                "cell that holds the separator, or name the header's line with --header "
+                "(0 for none)."
             )
-        return row.cells[:width]
+        return row.cells[: self._layout.width]

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from gdtui.messages import InputError
@@ -12,8 +13,8 @@ from gdtui.tables.cells import is_value, is_word
 
 SPACES = " "
 # The likelier a character is to stand inside a cell, the later it comes.
-_SEPARATORS = ("\t", ";", "|", ",", SPACES)
-_UNSPLIT = re.compile(r"[-+\d.,]*\d[\s;|]+[-+\d.,\s;|]*")
+_SEPARATORS = ("\t", ";", "|", ",", "，", SPACES)
+_UNSPLIT = re.compile(r"[-+\d.,eE]*\d[\s;|]+[-+\d.,eE\s;|]*")
 _COMMA_PAIR = re.compile(r"[-+]?\d+,(\d+)(?:[eE][-+]?\d+)?")
 _END = "\uffff"
 
@@ -23,9 +24,9 @@ class Row(NamedTuple):
     cells: Sequence[str]
 
 
-def lines_of(text: str) -> list[str]:
+def lines_of(text: str, most: int | None = None) -> list[str]:
     """Unlike str.splitlines, this breaks only where an editor does."""
-    return io.StringIO(text, newline="").readlines()
+    return list(islice(io.StringIO(text, newline=""), most))
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -59,22 +60,31 @@ def unclosed_quote(line: int) -> InputError:
 
 
 def find_separator(lines: Sequence[str], decimal: str | None) -> str:
-    """The first candidate that splits the lines into about as many values as any other."""
-    filled = [line.strip() for line in lines if line.strip()]
+    """Of the candidates that find about the most values: one that fits a header, else the first."""
+    filled = [line for line in lines if line.strip()]
     # The last lines are past any title, and a line's start tells as much as its whole.
-    sample = [line[:400] for line in lines if line.strip()][-60:]
+    sample = [line[:400] for line in filled[-60:]]
     scores = {
         separator: sum(_score(split_line(line, separator)) for line in sample)
         for separator in _SEPARATORS
         if any(separator in line.strip(" ") for line in sample)
     }
     unsplit = sum(is_value(line) for line in sample if not _COMMA_PAIR.match(line))
-    best = max([1, *scores.values()])
-    found = next(
-        (separator for separator, score in scores.items() if 2 * score >= best and score > unsplit),
-        SPACES if scores.get(SPACES, 0) > unsplit else "\t" if unsplit else ",",
-    )
-    return "\t" if found == "," and _is_one_column(filled, decimal) else found
+    best = max(scores.values(), default=0)
+    good = [each for each, score in scores.items() if 2 * score >= best and score > unsplit]
+    if not good:
+        return "\t" if unsplit else ","
+    found = good[0]
+    if len(good) > 1:
+        found = next((each for each in good if _fits_a_header(filled, each)), found)
+    return "\t" if found == "," and _is_one_column(list(map(str.strip, filled)), decimal) else found
+
+
+def _fits_a_header(lines: Sequence[str], separator: str) -> bool:
+    rows = [split_line(line[:400], separator) for line in lines[:60]]
+    widths = [len(cells) for cells in rows if any(map(is_value, cells))]
+    width = max(widths, key=widths.count, default=0)
+    return width > 1 and any(len(row) == width and not any(map(is_value, row)) for row in rows)
 
 
 def _score(cells: list[str]) -> int:
@@ -83,19 +93,20 @@ def _score(cells: list[str]) -> int:
     joined = any(
         not value and _UNSPLIT.fullmatch(cell) for cell, value in zip(cells, values, strict=True)
     )
-    return min(sum(values), 2) - (joined and len(values) > 1) * min(sum(values), 2)
+    return 0 if joined else min(sum(values), 2)
 
 
 def _is_one_column(lines: list[str], decimal: str | None) -> bool:
     """Whether lines such as 1,5 each hold one number with a decimal comma, rather than two."""
-    above = [line for line in lines if is_word(line)]
+    words = [line for line in lines if is_word(line)]
     pairs = [pair for line in lines if (pair := _COMMA_PAIR.fullmatch(line))]
-    if not pairs or any("," in line or " " in line.lstrip("# ") for line in above[-1:]):
+    if not pairs or any("," in line for line in words):
         return False
     if decimal:
         return decimal == ","
+    # A leading zero after the comma, or one name above, is what a single column looks like.
     padded = [pair for pair in pairs if re.match(r"0\d", pair[1])]
-    if padded or (above and lines[0] == above[-1] and lines[0][0].isalpha()):
+    if padded or (lines[0].isidentifier() and len(words) == 1):
         raise InputError(
             f"{(padded or pairs)[0][0]} could be one number or two. "
             "Give --decimal , for one column or --decimal . for two.",

@@ -23,8 +23,11 @@ def text_grid(
     decoder = Decoder(file, name, options.encoding)
     head, rest = _head(decoder.blocks(), (options.header or 0) + HEAD_ROWS)
     whole = not any(rest)
-    if whole and not "".join(head).strip():
+    start = "".join(head).strip()
+    if whole and not start:
         raise InputError(f"{name} is empty.")
+    if start.startswith(("{", "[", "<")) and start.rstrip(",").endswith(("}", "]", ">")):
+        raise InputError(f"{name} looks like JSON, XML or HTML, not a table. Save it as CSV.")
     separator = find_separator(head, options.decimal)
     rows, unclosed = split_rows(head, separator, 1)
     if whole:
@@ -62,7 +65,5 @@ def text_grid(
 def _head(blocks: Iterator[str], most: int) -> tuple[list[str], Iterator[str]]:
     """The first lines, and the blocks that follow them."""
     first = next(blocks, "")
-    # Splitting a whole block to keep a few lines of it would slow every large file.
-    lines = lines_of(first[: 1 << 16])
-    head = (lines if len(lines) > most else lines_of(first))[:most]
+    head = lines_of(first, most)
     return head, filter(None, chain([first[sum(map(len, head)) :]], blocks))

@@ -1,7 +1,7 @@
 """Rows that sum up the others, and so are not data."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -9,16 +9,42 @@ from gdtui.core.data import Floats
 from gdtui.messages import count
 from gdtui.tables.table import Column
 
-_LABEL = re.compile(
-    r"\W*(?:(?:grand |sub-?|sous-)?tota(?:ls?|le|al|ux)|sum|summe|somme|suma|mean|average|avg"
-    r"|(?:zwischen|gesamt)summe|(?:ins)?gesamt|mittelwert|durchschnitt|moyenne|итого|всего"
-    r"|[合総小]?計|総合計|[合总]计|平均値?|합계|총계|평균)(?:\W*|\s*\(.*\)\W*)",
-    re.I,
+_WORDS = (
+    *("total", "totals", "subtotal", "sum", "mean", "average", "avg"),
+    *("summe", "zwischensumme", "gesamtsumme", "gesamt", "insgesamt", "mittelwert", "durchschnitt"),
+    *("totale", "totaal", "somme", "moyenne", "suma", "итого", "всего"),
+    *(
+        "計",
+        "合計",
+        "総計",
+        "小計",
+        "集計",
+        "総合計",
+        "合计",
+        "总计",
+        "平均",
+        "평균",
+        "합계",
+        "총계",
+    ),
 )
+_LABEL = re.compile(rf"(?<![^\W_])(?:{'|'.join(_WORDS)})(?![^\W_])")
+_LONGEST_LABEL = 40
+_CLOSING_ROWS = 5
 
 
 def is_total_label(text: str) -> bool:
-    return bool(_LABEL.fullmatch(text))
+    return len(text) <= _LONGEST_LABEL and bool(_LABEL.search(text.lower()))
+
+
+def total_rows(cells: Sequence[str], distinct: Collection[str]) -> list[int]:
+    """The positions of the cells that are labelled like a total."""
+    # Searching all at once for each plain word is far quicker than the pattern on each cell.
+    everything = "\n".join(distinct).lower()
+    if not any(word in everything for word in _WORDS):
+        return []
+    labels = set(filter(is_total_label, distinct))
+    return [row for row, text in enumerate(cells) if text in labels] if labels else []
 
 
 def find_totals(
@@ -26,47 +52,58 @@ def find_totals(
 ) -> tuple[list[int], list[str]]:
     """The rows to pass over and the notes on them. `labels` has the column of each row's label.
 
-    Total is a company too, so a label among other words counts only if the numbers bear it out.
+    Total is a company too, and average a rating. So in a column of words, a label counts only
+    if the numbers bear it out wherever it stands.
     """
     numbers = [column.values for column in columns if column.kind == "number"]
-    totals, kept = [], []
+    found: dict[int, tuple[str, float]] = {}
+    refuted = set()
     group = 0
-    for row in sorted(labels):
-        spans = [slice(group, row)]
-        # Only the last rows can sum up the whole table, which keeps this one pass over it.
-        whole = np.delete(np.arange(row), totals) if totals and row >= len(lines) - 5 else None
-        borne_out = any(
-            _sums_up(values[row], values[span])
-            for values in numbers
-            for span in (spans if whole is None else [*spans, whole])
-        )
-        if labels[row].kind != "text" or borne_out:
-            totals.append(row)
+    for row, column in sorted(labels.items()):
+        label = (column.name, float(column.values[row]))
+        if label in refuted:
+            continue
+        if column.kind != "text" or _is_borne_out(numbers, row, group, found):
+            found[row] = label
+            group = row + 1
         else:
-            kept.append(row)
-        group = row + 1
+            refuted.add(label)
+    totals = [row for row, label in found.items() if label not in refuted]
     notes = []
     if totals:
         notes.append(f"Passed over {count(len(totals), 'total')}, from line {lines[totals[0]]:,}.")
-    if kept:
+    last = len(lines) - 1
+    if last in labels and last not in totals:
         notes.append(
-            f"Kept line {lines[kept[0]]:,} as data: it is labelled like a total, "
+            f"Kept line {lines[last]:,} as data: it is labelled like a total, "
             "but does not sum up the rows above."
         )
-    elif not totals and len(lines) > 3 and len(numbers) > 1 and all(map(_ends_in_sum, numbers)):
-        notes.append(f"Kept line {lines[-1]:,} as data, though it is the sum of the rows above.")
+    elif not totals and last > 2 and len(numbers) > 1 and all(map(_ends_in_sum, numbers)):
+        notes.append(f"Kept line {lines[last]:,} as data, though it is the sum of the rows above.")
     return totals, notes
+
+
+def _is_borne_out(numbers: Sequence[Floats], row: int, group: int, totals: Collection[int]) -> bool:
+    """Whether a row sums up its group or, at the table's end, all that is not a total."""
+    if _sums_up([(values[row], values[group:row]) for values in numbers]):
+        return True
+    closing = [values for values in numbers if group and row >= len(values) - _CLOSING_ROWS]
+    return _sums_up([(values[row], np.delete(values[:row], list(totals))) for values in closing])
+
+
+def _sums_up(columns: Sequence[tuple[float, Floats]]) -> bool:
+    """One sum is proof enough. A mean is too easy to hit by chance, so most columns must."""
+    sums, means = [], []
+    with np.errstate(all="ignore"):
+        for value, above in columns:
+            above = above[np.isfinite(above)]
+            if len(above) and value and np.isfinite(value):
+                # A total is often printed to fewer digits than it has.
+                sums.append(abs(above.sum() / value - 1) < 2e-3)
+                means.append(abs(above.mean() / value - 1) < 5e-3)
+    return any(sums) or 2 * sum(means) > len(means)
 
 
 def _ends_in_sum(values: Floats) -> bool:
     with np.errstate(all="ignore"):
-        return bool(values[-1] and np.isclose(values[-1], values[:-1].sum(), rtol=1e-9, atol=0))
-
-
-def _sums_up(value: float, above: Floats) -> bool:
-    above = above[np.isfinite(above)]
-    if not len(above) or not value:
-        return False
-    with np.errstate(all="ignore"):
-        # A total is often printed to fewer digits than it has.
-        return bool(np.isclose(value, [above.sum(), above.mean()], rtol=2e-3, atol=0).any())
+        return bool(abs(values[:-1].sum() / values[-1] - 1) < 1e-9)

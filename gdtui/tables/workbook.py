@@ -31,7 +31,7 @@ def workbook_grid(
         raise InputError(f"{name} is locked with a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise InputError(
-            f"{name} is damaged, cut short or not a workbook ({error}). "
+            f"{name} is damaged, cut short, too large or not a workbook ({error}). "
             "Save it again as xlsx or CSV."
         ) from None
 

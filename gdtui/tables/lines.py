@@ -1,0 +1,29 @@
+"""What one row looks like, whatever stands around it."""
+
+import re
+from collections.abc import Sequence
+
+from gdtui.tables.cells import is_word, tidy
+
+COMMENT_SIGN = re.compile(r"\s*(?:#+|//|%+(?=\s))\s*")
+_RULE = re.compile(r"[-=:+|_─━┼\s]+|(?:```|~~~).*")
+
+
+def is_blank(cells: Sequence[str]) -> bool:
+    """Empty, a ruled line or a code fence."""
+    text = tidy("".join(cells))
+    # A dash in each cell is a row of gaps.
+    gaps = all(cell.strip() in ("", "-", "--") for cell in cells)
+    return not text or (not gaps and bool(_RULE.fullmatch(text)))
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    return bool(cells and COMMENT_SIGN.match(cells[0]) and is_word(cells[0]))
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    return next((end for end in range(len(cells), 0, -1) if cells[end - 1].strip()), 0)
+
+
+def cells_at(cells: Sequence[str], places: Sequence[int]) -> list[str]:
+    return [cells[place] for place in places if place < len(cells)]
