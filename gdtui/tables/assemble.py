@@ -63,7 +63,7 @@ def assemble(grid: Grid, options: ReadOptions) -> Table:
 
 
 def _read(grid: Grid, plan: Plan, options: ReadOptions) -> tuple[list[ColumnReader], Sequence[int]]:
-    readers = [ColumnReader(*reading) for reading in plan.readings]
+    readers = [ColumnReader(*reading, grid.length) for reading in plan.readings]
     numeric = [kind == "number" for kind in plan.kinds]
     shortcut = Shortcut(numeric, DECIMALS[plan.decimal.way], plan.decimal.firm)
 

@@ -15,11 +15,12 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdtui.core.data import Floats
 from gdtui.tables.layout import Layout
 from gdtui.tables.rows import Batch, Shortcut, Sieve
-from gdtui.tables.splitting import SPACES, Row, lines_of, split_line
+from gdtui.tables.splitting import SPACES, Row, split_line
 
 # The sizes at which pandas earns back the time that it takes to import: early against reading
 # cell by cell, late against numpy, which reads nothing but rows of plain numbers.
@@ -111,12 +112,13 @@ def _with_pandas(block: str, layout: Layout, separator: str, shortcut: Shortcut)
     spaced = separator == SPACES
     if "\0" in block or not separator.isascii() or (spaced and "\u3000" in block):
         return None
+    raw = block.encode()
     mark = "." if separator == "," else shortcut.decimal
     texts = [place for place, is_numeric in enumerate(shortcut.numeric) if not is_numeric]
     gaps: dict[Any, list[str]] = {i: _GAPS for i in range(layout.width) if shortcut.numeric[i]}
     gaps[layout.width] = [""]
     frame = pd.read_csv(
-        io.BytesIO(block.encode()),
+        io.BytesIO(raw),
         sep=r"\s+" if spaced else separator,
         header=None,
         decimal=mark,
@@ -124,48 +126,65 @@ def _with_pandas(block: str, layout: Layout, separator: str, shortcut: Shortcut)
         na_values=gaps,
         keep_default_na=False,
         skip_blank_lines=False,
-        skipinitialspace=True,
+        skipinitialspace=" " in block,
         low_memory=False,
     )
-    surplus = frame.shape[1] - layout.width
-    trailing = surplus == 1 and layout.filled == layout.width and frame.iloc[:, -1].isna().all()
-    if surplus and not trailing:
+    trailing = frame.shape[1] - 1 == layout.width == layout.filled
+    if frame.shape[1] != layout.width and not (trailing and frame.iloc[:, -1].isna().all()):
         return None
     # Integers bear no mark. Other numbers are safe once the mark is known and pandas was told it.
     safe = "iuf" if (shortcut.settled and mark == shortcut.decimal) or mark not in block else "iu"
-    if '"' in block and len(frame) != block.count("\n") + (not block.endswith("\n")):
-        return None
     columns: list[Floats | Sequence[str]] = []
     for _, series in islice(frame.items(), layout.width):
         if series.dtype.kind in safe or (series.dtype.kind == "f" and series.isna().all()):
             columns.append(series.to_numpy(np.float64))
-        elif pd.api.types.infer_dtype(series) in ("string", "empty"):
+        elif series.dtype == object and pd.api.types.infer_dtype(series, skipna=False) == "string":
+            columns.append(series.tolist())
+        elif pd.api.types.infer_dtype(series) == "string":
             columns.append(series.to_numpy(object, na_value="").tolist())
         else:
             return None
-    suspects = _suspects(block, columns, layout.valued[0], separator, surplus)
+    doubtful = _may_not_be_data(block, columns, layout)
+    if (open_ended := _gaps(columns[-1])).any():
+        # pandas pads a short row. Counting the separators can show that there is none.
+        full = len(frame) * (frame.shape[1] - 1)
+        if spaced or '"' in block or _occurrences(raw, separator).sum() != full:
+            doubtful |= open_ended
+    if '"' not in block and not doubtful.any():
+        return Parsed(len(frame), columns)
+    edges = np.r_[0, np.flatnonzero(_occurrences(raw, "\n")[:-1]) + 1, len(raw)]
+    if len(edges) - 1 != len(frame):
+        return None
+    suspects = [
+        Row(i, split_line(raw[edges[i] : edges[i + 1]].decode(), separator))
+        for i in np.flatnonzero(doubtful).tolist()
+    ]
     if spaced and any(0 < len(row.cells) < layout.width for row in suspects):
         return None
     return Parsed(len(frame), columns, suspects)
 
 
-def _suspects(
-    block: str, columns: Sequence[Floats | Sequence[str]], valued: int, separator: str, surplus: int
-) -> list[Row]:
-    """The rows that might be blank, short or comments: all but those that plainly hold data."""
-    first, anchor, last = columns[0], columns[valued], columns[-1]
-    if isinstance(anchor, np.ndarray):
-        doubtful = np.isnan(anchor)
-    else:
-        doubtful = ~np.strings.isdigit(np.array(anchor, "U1"))
-    if not isinstance(first, np.ndarray) and any(sign in block for sign in "#/%"):
-        doubtful |= np.isin(np.array(first, "U1"), list("#/%"))
-    open_ended = np.isnan(last) if isinstance(last, np.ndarray) else np.array(last, object) == ""
-    countable = separator != SPACES and '"' not in block
-    full = len(last) * (len(columns) - 1 + surplus)
-    if open_ended.any() and not (countable and block.count(separator) == full):
-        doubtful |= open_ended
-    if not doubtful.any():
-        return []
-    lines = lines_of(block)
-    return [Row(i, split_line(lines[i], separator)) for i in np.flatnonzero(doubtful).tolist()]
+def _may_not_be_data(
+    block: str, columns: Sequence[Floats | Sequence[str]], layout: Layout
+) -> NDArray[np.bool_]:
+    """The rows that hold no plain value, or that start like a comment."""
+    doubtful = np.ones(len(columns[0]), bool)
+    for column in (columns[place] for place in layout.valued):
+        if isinstance(column, np.ndarray):
+            doubtful &= np.isnan(column)
+    valued = columns[layout.valued[0]]
+    if doubtful.any() and not isinstance(valued, np.ndarray):
+        doubtful &= ~np.strings.isdigit(np.array(valued, "U1"))
+    if not isinstance(columns[0], np.ndarray) and any(sign in block for sign in "#/%"):
+        doubtful |= np.isin(np.array(columns[0], "U1"), list("#/%"))
+    return doubtful
+
+
+def _gaps(column: Floats | Sequence[str]) -> NDArray[np.bool_]:
+    if isinstance(column, np.ndarray):
+        return np.isnan(column)
+    return np.array(column, "U1") == "" if "" in column else np.zeros(len(column), bool)
+
+
+def _occurrences(raw: bytes, character: str) -> NDArray[np.bool_]:
+    return np.equal(np.frombuffer(raw, np.uint8), ord(character))

@@ -156,6 +156,11 @@ def _check_usable(column: Column, is_y: bool) -> None:
 def _usable_rows(
     table: Table, columns: Sequence[Column], left_out: Collection[int]
 ) -> tuple[Indices | None, int, list[str]]:
+    with np.errstate(all="ignore"):
+        # A sum is the quickest way to see that millions of rows are all there.
+        columns = [column for column in columns if not np.isfinite(column.values.sum())]
+    if len(table) and not columns and not len(left_out):
+        return None, 0, []
     wanted = np.ones(len(table), bool)
     wanted[list(left_out)] = False
     lost: NDArray[np.bool_] = np.zeros(len(table), bool)

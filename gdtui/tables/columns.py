@@ -2,7 +2,6 @@
 
 import math
 import re
-from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -40,10 +39,12 @@ class Evidence:
 class ColumnReader:
     """Reads as one kind under one convention. The tally says whether those were the right ones."""
 
-    def __init__(self, kind: Kind = "number", convention: int = 0) -> None:
+    def __init__(self, kind: Kind = "number", convention: int = 0, length: int = 0) -> None:
         self._kind = kind
         self._convention = convention
-        self._values = array("d")  # grows in place, so a large column is never held twice
+        # Room that is never filled takes no memory, and spares copying a large column.
+        self._room = np.empty(length * 3 // 2)
+        self._length = 0
         self._counts: Counter[str] = Counter()
         self.levels: dict[str, int] = {}
         self.evidence = {"number": Evidence(), "date": Evidence()}
@@ -52,7 +53,7 @@ class ColumnReader:
 
     @property
     def values(self) -> Floats:
-        return np.frombuffer(self._values)
+        return self._room[: self._length]
 
     @property
     def is_empty(self) -> bool:
@@ -75,13 +76,13 @@ class ColumnReader:
             self._note_totals(cells, cells)
             for text in cells[::_SAMPLED]:
                 self._counts[read_cell(text).kind] += _SAMPLED
-            self._values.extend(array("d", [self.levels[_OTHER]]) * len(cells))
+            self._append(np.full(len(cells), float(self.levels[_OTHER])))
         else:
             self._add_texts(cells)
 
     def _add_values(self, values: Floats, kind: Kind) -> None:
         self._counts[kind] += len(values) - int(np.count_nonzero(np.isnan(values)))
-        self._values.frombytes(np.ascontiguousarray(values).data.cast("B"))
+        self._append(values)
 
     def _add_texts(self, cells: Sequence[str]) -> None:
         values, words = {}, []
@@ -92,10 +93,18 @@ class ColumnReader:
             if cell.kind == "word":
                 words.append(text)
         self._note_totals(cells, words)
-        self._values.frombytes(np.fromiter(map(values.get, cells), float, len(cells)).tobytes())
+        self._append(np.fromiter(map(values.get, cells), np.float64, len(cells)))
+
+    def _append(self, values: Floats) -> None:
+        end = self._length + len(values)
+        if end > len(self._room):
+            filled, self._room = self.values, np.empty(2 * end)
+            self._room[: self._length] = filled
+        self._room[self._length : end] = values
+        self._length = end
 
     def _note_totals(self, cells: Sequence[str], words: Sequence[str]) -> None:
-        self.total_rows += [len(self._values) + row for row in total_rows(cells, words)]
+        self.total_rows += [self._length + row for row in total_rows(cells, words)]
 
     def _value(self, text: str, cell: Cell) -> float:
         first, second = cell.values

@@ -39,4 +39,5 @@ def grid_of_rows(
             yield sieve.batch(rows[start : start + _BATCH_ROWS])
         notes[:] = [*layout.notes, *sieve.notes]
 
-    return Grid(layout.header, Sieve(layout, separator).batch(head), batches, notes.copy, separator)
+    sample = Sieve(layout, separator).batch(head)
+    return Grid(layout.header, sample, batches, notes.copy, len(rows), separator)

@@ -38,7 +38,7 @@ def parquet_grid(file: BinaryIO, name: str, progress: Progress) -> Grid | None:
     # pandas stores its row labels under a name of its own making.
     header = ["" if name.startswith("__index_level_") else tidy(name) for name in names]
     sample = next(batches(None, 100), None)
-    return sample and Grid(header, sample, batches, list)
+    return sample and Grid(header, sample, batches, list, length)
 
 
 @contextmanager

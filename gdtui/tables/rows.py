@@ -41,6 +41,7 @@ class Grid:
     sample: Batch
     batches: Callable[[Shortcut | None], Iterator[Batch]]  # each call starts again
     notes: Callable[[], list[str]]  # complete once the batches have run out
+    length: int  # about how many rows there are
     separator: str | None = None
 
 
@@ -72,12 +73,16 @@ class Sieve:
     def data(self, row: Row) -> Sequence[str] | None:
         """One cell a column, or None for a row that is passed over."""
         cells, layout = row.cells, self._layout
-        if len(cells) == layout.width and cells[layout.valued[0]][-1:].isdigit():
-            if cells[0][:1].isdigit():
+        if len(cells) == layout.width:
+            if cells[0].lstrip("-")[:1].isdigit() and cells[0][-1].isdigit():
+                return cells  # the usual row, spared the tests below
+            # A label such as #1 or #ff0000 is no comment.
+            if (
+                0 not in layout.valued
+                and is_value(cells[layout.valued[0]])
+                and cells[0][:2] != "# "
+            ):
                 return cells
-            if 0 not in layout.valued and is_value(cells[layout.valued[0]]):
-                # Labels such as #1 or #ff0000 are not comments.
-                return None if cells[0].startswith("# ") else cells
         if is_blank(cells):
             self._last_blank = row.line
             return None

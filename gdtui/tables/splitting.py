@@ -98,15 +98,14 @@ def _score(cells: list[str]) -> int:
 
 def _is_one_column(lines: list[str], decimal: str | None) -> bool:
     """Whether lines such as 1,5 each hold one number with a decimal comma, rather than two."""
-    words = [line for line in lines if is_word(line)]
     pairs = [pair for line in lines if (pair := _COMMA_PAIR.fullmatch(line))]
-    if not pairs or any("," in line for line in words):
+    if not pairs or any("," in line and is_word(line) for line in lines):
         return False
     if decimal:
         return decimal == ","
     # A leading zero after the comma, or one name above, is what a single column looks like.
     padded = [pair for pair in pairs if re.match(r"0\d", pair[1])]
-    if padded or (lines[0].isidentifier() and len(words) == 1):
+    if padded or (lines[0].isidentifier() and sum(map(is_word, lines)) == 1):
         raise InputError(
             f"{(padded or pairs)[0][0]} could be one number or two. "
             "Give --decimal , for one column or --decimal . for two.",

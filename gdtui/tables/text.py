@@ -59,7 +59,8 @@ def text_grid(
             raise unclosed_quote(line)
         notes[:] = [*decoder.notes, *layout.notes, *sieve.notes]
 
-    return Grid(layout.header, sample, batches, notes.copy, separator)
+    length = size * len(head) // sum(map(len, head))
+    return Grid(layout.header, sample, batches, notes.copy, length, separator)
 
 
 def _head(blocks: Iterator[str], most: int) -> tuple[list[str], Iterator[str]]:
