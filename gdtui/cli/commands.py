@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from gdtui.cli.arguments import lab_options, origin_of
+from gdtui.cli.check import check
 from gdtui.cli.progress import terminal_progress
 from gdtui.cli.sample import sample
 from gdtui.lab.examples import EXAMPLES
@@ -93,6 +94,7 @@ def fit(in_json: bool, log: str | None, save: str | None, force: bool, **request
     _print_fit(request, in_json, log, save)
 
 
+gdtui.add_command(check)
 gdtui.add_command(sample)
 
 
@@ -133,4 +135,4 @@ def _ask_to_replace(path: Path) -> None:
 
 def _has_terminal(data_is_piped: bool) -> bool:
     usable = os.environ.get("TERM", "dumb") not in ("dumb", "unknown", "")
-    return usable and sys.stdout.isatty() and (data_is_piped or sys.stdin.isatty())
+    return usable and os.isatty(1) and os.isatty(2) and (data_is_piped or os.isatty(0))

@@ -1,0 +1,91 @@
+"""Whether a log agrees with a loop, and where it first does not."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gdtui.core.checking.loops import Loop
+from gdtui.core.checking.printed import Flags
+from gdtui.core.checking.readings import Column, Reading
+from gdtui.core.checking.replay import DOUBLE, SINGLE, Arithmetic, Convention, Replay
+from gdtui.core.data import Floats
+
+
+class Agreement(NamedTuple):
+    """Of one column."""
+
+    rows: int  # that agree, from the first on
+    convention: Convention | None
+    expected: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    loop: Loop
+    reading: Reading
+    columns: list[Agreement]
+    single: bool  # whether it took float32's rounding to agree so far
+
+    @property
+    def rows(self) -> int:
+        return min(column.rows for column in self.columns)
+
+    @property
+    def matches(self) -> bool:
+        return self.rows == len(self.reading.steps)
+
+
+def growing(rows: int, first: int) -> Iterator[int]:
+    """Ever more of a log's first rows, so that a wrong idea costs only a few."""
+    while first < rows:
+        yield first
+        first *= 8
+    yield rows
+
+
+def compare(loop: Loop, reading: Reading) -> Comparison:
+    for rows in growing(len(reading.steps), 3):
+        comparison = _compare_rows(Replay(loop, reading, rows))
+        if comparison.rows < rows:
+            break
+    return comparison
+
+
+def _compare_rows(replay: Replay) -> Comparison:
+    columns = replay.reading.columns
+    # A float32 loop may well work out its loss in doubles.
+    telling = [column for column in columns if column.parameter is not None] or columns
+    single = all(column.printed.could_be_single for column in telling)
+    tries: list[Comparison] = []
+    # The noise takes a second replay to know, and most right logs agree without it.
+    for floats in (None, DOUBLE, *[SINGLE] * single):
+        agreements = [_best_agreement(replay, column, floats) for column in columns]
+        replay.loop.effort.spent += 100 * len(columns)
+        tries.append(Comparison(replay.loop, replay.reading, agreements, floats is SINGLE))
+        if tries[-1].rows == len(replay.steps):
+            break
+    return max(tries, key=lambda comparison: comparison.rows)
+
+
+def _best_agreement(replay: Replay, column: Column, floats: Arithmetic | None) -> Agreement:
+    tries = []
+    for convention in replay.conventions(column):
+        expected = replay.expected(column, convention)
+        noise = replay.noise(column, convention, floats) if floats else 0.0
+        # Noise that overflows would excuse anything.
+        agrees = column.printed.agrees(expected, np.where(np.isfinite(noise), noise, 0.0))
+        agrees |= _both_overflow(replay, column, floats or DOUBLE)
+        if agrees.all():
+            return Agreement(len(agrees), convention, expected)
+        tries.append(Agreement(int(agrees.argmin()), convention, expected))
+    return max(tries, key=lambda agreement: agreement.rows)
+
+
+def _both_overflow(replay: Replay, column: Column, floats: Arithmetic) -> Flags:
+    """The step at which a loop overflows, and to which of inf and nan, depends on its sums."""
+    values = column.printed.values[: len(replay.steps)]
+    blown_up = ~(replay.mse(False) < floats.ceiling)
+    placeholder = (replay.steps == 0) & ~np.isfinite(values) & (column.parameter is None)
+    return np.asarray(blown_up & ~(abs(values) < floats.ceiling**0.25) | placeholder)

@@ -1,0 +1,82 @@
+"""The verdict on a log: whether it is the true descent, and if not, what it is instead."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdtui.core.checking.agreement import Comparison, compare
+from gdtui.core.checking.fitting import first_step_rate
+from gdtui.core.checking.loops import Loop, Sequential
+from gdtui.core.checking.readings import Layout, Reading, readings, strided_readings
+from gdtui.core.checking.search import closest, explanations, first_match, other_rates, trials
+
+_STRIDE_EVIDENCE = 4  # numbers, without which some stride would fit by chance
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    comparison: Comparison  # with the true descent
+    explanation: Comparison | None = None  # with another loop, which reproduces the whole log
+
+    @property
+    def factors(self) -> tuple[float, ...] | None:
+        """Each parameter's step over the true one, where the explanation changes that."""
+        if not self.explanation:
+            return None
+        rates = self.explanation.loop.settings.rate, self.comparison.loop.settings.rate
+        factors = tuple(float(f"{its / true:.12g}") for its, true in zip(*rates, strict=True))
+        return None if set(factors) == {1.0} else factors
+
+    @property
+    def factor(self) -> float | None:
+        factors = self.factors
+        return factors[0] if factors and len(set(factors)) == 1 else None
+
+    @property
+    def cause(self) -> str | None:
+        if not self.explanation:
+            return None if self.comparison.matches else "unknown"
+        true, loop = self.comparison.loop, self.explanation.loop
+        if loop.slip:
+            return "sequential" if isinstance(loop.slip, Sequential) else "wrong-parameter"
+        if loop.problem is not true.problem:
+            return "first-row"
+        if loop.settings.scale != true.settings.scale:
+            return "scaled"
+        return "factor" if self.factors else "unknown"
+
+
+def judge(true: Loop, layouts: Sequence[Layout], open_rate: Loop | None = None) -> Judgement:
+    """`open_rate` is the loop to hold the log against at its own rate, if nobody chose one."""
+    with np.errstate(all="ignore"):
+        plain = list(readings(layouts))
+        comparison = closest(true, plain)
+        if comparison.matches:
+            return Judgement(comparison)
+        if open_rate:
+            return _at_its_own_rate(open_rate, plain)
+        strided = [each for each in strided_readings(layouts) if each.evidence >= _STRIDE_EVIDENCE]
+        if match := first_match(true, trials([true], strided)):
+            # To a few digits, every kth step looks like k times the rate. Then neither is sure.
+            rival = first_match(true, other_rates(true, plain))
+            return _explained(true, rival) if rival else Judgement(match)
+        explanation = first_match(true, explanations(true, plain))
+        return _explained(true, explanation) if explanation else Judgement(comparison)
+
+
+def _at_its_own_rate(loop: Loop, plain: Sequence[Reading]) -> Judgement:
+    found = first_match(loop, other_rates(loop, plain))
+    found = found or first_match(loop, explanations(loop, plain))
+    if found and all(found.loop.settings.rate):
+        return _explained(loop.at_rate(np.abs(found.loop.settings.rate)), found)
+    reading = closest(loop, plain).reading
+    return Judgement(closest(first_step_rate(loop, reading) or loop, plain))
+
+
+def _explained(true: Loop, explanation: Comparison) -> Judgement:
+    reading = explanation.reading
+    if true.settings.scale == "raw":
+        reading = replace(reading, in_scaled_units=False)
+    comparison = compare(true, reading)
+    return Judgement(comparison, None if comparison.matches else explanation)

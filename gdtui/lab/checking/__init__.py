@@ -1,0 +1,1 @@
+"""A learner's log: read, held against a lab's descent, and summed up."""

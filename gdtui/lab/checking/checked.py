@@ -1,0 +1,94 @@
+"""A log checked against a lab's descent, and the options under which it would match."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gdtui.core.checking.judgement import Judgement, judge
+from gdtui.core.checking.loops import Loop
+from gdtui.lab.checking.logs import Log
+from gdtui.lab.lab import Lab
+from gdtui.lab.values import as_text
+from gdtui.messages import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    lab: Lab
+    log: Log
+    judgement: Judgement
+
+    @property
+    def rate_is_the_logs(self) -> bool:
+        return self.judgement.comparison.loop.settings != self.lab.run.settings
+
+    @property
+    def matching_options(self) -> dict[str, Any] | None:
+        """What to change in the request for the log to match. None where no option would do."""
+        explanation = self.judgement.explanation
+        if not explanation or explanation.loop.slip or min(explanation.loop.settings.rate) <= 0:
+            return None
+        true, loop = self.judgement.comparison.loop, explanation.loop
+        settings = loop.settings
+        if loss := self.loss_that_fits:
+            settings = replace(settings, loss=loss, rate=true.settings.rate)
+        rate = [float(f"{each:.15g}") for each in settings.rate]
+        # An example's rate and scale give way when other options change, so they are spelt out.
+        options: dict[str, Any] = {"rate": as_text(rate if len(set(rate)) > 1 else rate[0])}
+        for name in ("start", "scale", "loss", "gradient", "optimizer"):
+            if getattr(settings, name) != getattr(true.settings, name):
+                options[name] = as_text(getattr(settings, name))
+        if settings.scale != "raw":
+            options["scale"] = settings.scale
+        if loop.problem is true.problem:
+            return options
+        return options | losing if (losing := self._losing_the_first_row()) else None
+
+    @property
+    def loss_that_fits(self) -> str | None:
+        """The convention whose gradient is the factor times the true one."""
+        true, factor = self.judgement.comparison.loop, self.judgement.factor
+        explanation = self.judgement.explanation
+        linear = not self.lab.run.optimizer.stride and true.loss.quadratic
+        if not (explanation and factor and linear) or true.settings.batch:
+            return None
+        for name in ("mse", "half-mse", "sse"):
+            ratio = explanation.loop.problem.loss(name).factor / true.loss.factor
+            if abs(ratio / factor - 1) < 1e-9:
+                return name
+        return None
+
+    def _losing_the_first_row(self) -> dict[str, Any] | None:
+        study = self.lab.study
+        table = study.source.table
+        if study.edits or not table.lines or len(self.lab.regression.data) < len(table):
+            return None
+        options: dict[str, Any] = {"header": str(table.lines[0])}
+        if not any(column.named for column in table.columns) and not study.shape.names:
+            return options
+        # The row's numbers become the names, and a name wins over a position.
+        positions = [place + 1 for place in study.columns]
+        if any(column.values[0] in positions for column in table.columns):
+            return None
+        *x, y = map(str, positions)
+        return options | {"x": x, "y": y}
+
+
+def check(lab: Lab, log: Log) -> Checked:
+    if lab.blind:
+        raise InputError("This lab hides its descent while you guess. Reveal it with ! and save.")
+    run, problem = lab.run, lab.study.problem
+    later_rates = {step: rate for step, rate in run.rates.items() if step}
+    true = Loop(problem, run.settings, later_rates=later_rates)
+    open_rate = None
+    if not lab.options.rate and not _has_the_examples_rate(lab):
+        # An automatic rate and scale are gdtui's own choice, which nobody's loop has to share.
+        open_rate = true.changed(scale=lab.options.scale or "raw")
+    judgement = judge(true, log.layouts(problem.regression), open_rate)
+    if not judgement.comparison.reading.steps[-1] and lab.options.steps != 0:
+        raise InputError(f"{log.name} holds only the start. Log at least one step.")
+    return Checked(lab, log, judgement)
+
+
+def _has_the_examples_rate(lab: Lab) -> bool:
+    preset, settings = lab.study.preset, lab.run.settings
+    return set(preset.rate or ()) == set(settings.rate) and preset.scale == settings.scale

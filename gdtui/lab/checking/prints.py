@@ -1,0 +1,67 @@
+"""What a loop's print() wrote, such as `step 10: a=0.41, b=2.5`, as a table."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from gdtui.lab.checking.names import is_loss, is_parameter, is_step, key_of
+from gdtui.tables.read import Cells
+
+_NUMBER = re.compile(
+    r"((?:-|\+)?(?<![\w.])(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)(?!\w))", re.I
+)
+# What numpy and PyTorch put around a number, and the total in `epoch 3/100`.
+_WRAPPING = re.compile(r"np\.float\d+|\b(?:tensor|array)\b|(?:dtype|grad_fn|device)=[^,)]+|/\d+\b")
+_INDEX = re.compile(r"(?<=[^\W\d])\[(\d+)\]")
+_WORD = re.compile(r"[^\W\d]\w*")
+_LABELLED = re.compile(r"(?:[^\W\d]\w*['\")]? *[ =:#][ =:#]*|[\[(] *)$")
+_SAMPLE = 200
+
+
+def printed_cells(lines: Sequence[str]) -> Cells | None:
+    """The lines of the most common wording, each number under the name before it.
+
+    None where that wording has no names or brackets: then the text is a table already.
+    """
+    sample = Counter(wording for wording, numbers in map(_split, lines[-_SAMPLE:]) if numbers)
+    if not sample:
+        return None
+    commonest = max(sample, key=lambda wording: sample[wording] * (len(wording) - 1))
+    if not any(map(_LABELLED.search, commonest[:-1])):
+        return None
+    titles = _titles(commonest)
+    rows = [numbers for wording, numbers in map(_split, lines) if _titles(wording) == titles]
+    return Cells(list(titles) if any(titles) else None, rows, ".")
+
+
+def _split(line: str) -> tuple[tuple[str, ...], list[str]]:
+    """The text around a line's numbers, and the numbers."""
+    parts = _NUMBER.split(_WRAPPING.sub("", _INDEX.sub(r"\1", line)))
+    return tuple(parts[::2]), parts[1::2]
+
+
+@cache
+def _titles(wording: tuple[str, ...]) -> tuple[str, ...]:
+    titles: list[str] = []
+    waiting: list[str] = []
+    for before in wording[:-1]:
+        words = _WORD.findall(before)
+        waiting += [word for word in words if _is_known(key_of(word))]
+        if any(key_of(word).startswith("grad") for word in words):
+            titles.append(" ".join(words))
+            waiting.clear()
+        elif waiting:
+            # In `cost after step 10: 14.1`, the step comes first though it is named last.
+            titles.append(waiting.pop(-1 if is_step(key_of(waiting[-1])) else 0))
+        elif words:
+            titles.append(words[-1])
+        else:
+            last = titles[-1] if titles else ""
+            in_a_list = not is_step(key_of(last)) and not is_loss(key_of(last))
+            titles.append(last if in_a_list else "")
+    return tuple(titles)
+
+
+def _is_known(key: str) -> bool:
+    return is_step(key) or is_loss(key) or is_parameter(key)
