@@ -139,6 +139,11 @@ class Lab:
         fewer = replace(self, plans=tuple(plans), race=race)
         return fewer.selecting(Subject("run", min(place, len(runs) - 1)))
 
+    def alone(self) -> "Lab":
+        """With only the active run."""
+        race = replace(self.race, runs=(self.run,), step=self.step)
+        return replace(self, plans=(self.options,), race=race).selecting(Subject("run"))
+
     # Guesses
 
     @property

@@ -29,7 +29,10 @@ class Race:
 
     def position(self, run: Run) -> int:
         """In a race, a run that has ended waits there for the others."""
-        return min(self.step, self._stop(run, self._waits))
+        return min(self.step, self.last_of(run))
+
+    def last_of(self, run: Run) -> int:
+        return self._stop(run, self._waits)
 
     def toward(self, goal: Goal, seconds: float = math.inf) -> tuple["Race", bool]:
         """As far as that much time allows, and whether that is the whole way."""

@@ -9,8 +9,8 @@ from functools import cache
 from gdtui.report.grid import character_width
 
 _STANDS_FOR = {
-    "-": "─━−–—╌",
-    "|": "│┃▊▎",
+    "-": "─−–—╌",
+    "|": "│",
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼",
     ">": "▸›→",
     "<": "‹≤",
@@ -22,12 +22,11 @@ _STANDS_FOR = {
     "O": "●",
     "@": "◆",
     "&": "◇",
-    "#": "■█▀▄▌▐",
+    "#": "■█▀",
     "%": "□",
     "'": "′",
-    ".": "…░",
-    ":": "┊▒",
-    "_": "▁▔",
+    ".": "…",
+    ":": "┊",
     "~": "≈",
     "a": "α",
     "d": "∂δ",
@@ -37,6 +36,7 @@ _STANDS_FOR = {
     "S": "Σ",
 }
 _ASCII = {glyph: stand_in for stand_in, glyphs in _STANDS_FOR.items() for glyph in glyphs}
+_ASCII |= {"x̄": "X", "ȳ": "Y", "░": "=", "▒": "%", "▓": "#"}
 
 
 @cache
@@ -49,6 +49,11 @@ def ascii_for(glyph: str) -> str:
     width = sum(map(character_width, glyph))
     bare = unicodedata.normalize("NFKD", glyph).encode("ascii", "ignore").decode()
     return bare[:width].ljust(width, "?")
+
+
+def is_drawing(glyph: str) -> bool:
+    """Whether it is one of gdtui's own signs, and so no letter of a user's."""
+    return glyph in _ASCII or not glyph[0].isalpha()
 
 
 def terminal_is_utf8() -> bool:

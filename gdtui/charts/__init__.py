@@ -1,0 +1,1 @@
+"""From a Lab to cells, one module a chart. Nothing here knows Textual."""

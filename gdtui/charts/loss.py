@@ -1,0 +1,64 @@
+"""The loss by step, with the optimum and the best guess as levels."""
+
+import math
+
+import numpy as np
+
+from gdtui.charts.axes import Axis, round_above
+from gdtui.charts.picture import ChartView, LossAxis, Picture, Size, legend, look, path_steps
+from gdtui.charts.plot import framed
+from gdtui.core.data import Floats
+from gdtui.lab.comparison import entries
+from gdtui.lab.lab import Lab
+
+_DECADES = 14  # shown below the start, where the least loss is zero
+_DECADES_ABOVE_THE_OTHERS = 3  # that a diverging run may take of a race's chart
+
+
+def axis_kind(lab: Lab, view: ChartView) -> LossAxis:
+    """Racing runs all end at one loss, so only their excess tells them apart."""
+    return view.loss_axis or ("excess" if len(lab.runs) > 1 else "log")
+
+
+def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
+    loss, kind = lab.loss, axis_kind(lab, view)
+    floor = 0.0 if kind == "excess" else loss.least
+    curves = []
+    for run in lab.runs:
+        steps = path_steps(lab.race.position(run))
+        curves.append((steps, floor + loss.sketch(run.frame.whiten(run.points[steps]))))
+    guesses = [entry for entry in entries(lab) if entry.subject.kind == "guess"][:1]
+    levels = [*([] if kind == "excess" else entries(lab)[:1]), *guesses]
+    heights = [floor + float(loss.sketch(entry.line.white)) for entry in levels]
+    y_axis = _y_axis(lab, kind, floor, [curve for _, curve in curves])
+    last = 10 << max(math.ceil(math.log2(max(lab.race.step, 1) / 10)), 0)
+    plot = framed(size, Axis(0, last, "step"), y_axis)
+
+    def placed(values: Floats) -> Floats:
+        return np.log10(np.maximum(values, 10**y_axis.low * 1.0001)) if y_axis.log else values
+
+    for entry, height in zip(levels, placed(np.array(heights)), strict=True):
+        plot.level(height, look(entry.subject).ink)
+        plot.mark(last, height, *look(entry.subject))
+    runners = [entry for entry in entries(lab) if entry.subject.kind == "run"]
+    for entry, (steps, curve) in zip(runners, curves, strict=True):
+        plot.line(steps, placed(curve), look(entry.subject).ink, grows=True)
+    for entry, (steps, curve) in zip(runners, curves, strict=True):
+        plot.mark(steps[-1], placed(curve[-1:])[0], *look(entry.subject))
+    return Picture(plot, legend([*runners, *levels]))
+
+
+def _y_axis(lab: Lab, kind: LossAxis, floor: float, curves: list[Floats]) -> Axis:
+    """Set by the start and the optimum, so that it holds still unless a run climbs."""
+    start = min(max(max(float(curve[0]) for curve in curves), 1.001 * floor) or 1.0, 1e299)
+    top = min(max(float(np.fmax.reduce(curve, initial=start)) for curve in curves), 1e299)
+    if len(curves) > 1:
+        top = min(top, start * 10.0**_DECADES_ABOVE_THE_OTHERS)
+    name = lab.loss.label
+    if kind == "linear":
+        return Axis(0, 1.05 * start if top <= start else round_above(top), name)
+    high = math.log10(start) if top <= start else 2 * math.ceil(math.log10(top) / 2)
+    low = max(math.log10(floor) if floor else math.log10(start) - _DECADES, -300)
+    margin = 0.06 * max(high - low, 1e-3)
+    label = f"excess {name} (log)" if kind == "excess" else f"{name} (log)"
+    return Axis(low - margin, min(max(high, low) + margin, 307), label, log=True)

@@ -1,0 +1,28 @@
+"""For two features: the selected line's plane as filled contours, with the points coloured by y."""
+
+import numpy as np
+
+from gdtui.charts.axes import around
+from gdtui.charts.picture import DATA_MARKER, ChartView, Picture, Size, colour_key, legend
+from gdtui.charts.plot import BANDS, framed
+from gdtui.charts.reduction import sampled
+from gdtui.lab.comparison import selected_entry
+from gdtui.lab.lab import Lab
+
+
+def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
+    regression, entry = lab.regression, selected_entry(lab)
+    basis, data = regression.basis, regression.data
+    axes = (around(*ends, name) for ends, name in zip(basis.x_ranges, data.x_names, strict=True))
+    plot, points = framed(size, *axes), sampled(regression)
+    levels = np.linspace(*basis.y_range, BANDS + 1)[1:-1]
+    if entry:
+        plot.fill(np.digitize(regression.predict(entry.line, plot.grid()), levels), "heat")
+    # The last are the worst fitted; more than a few would bury the plane.
+    most = max(plot.columns * plot.rows // 8, 12)
+    chosen = np.r_[: len(points.y)] if len(points.y) <= most else np.r_[: most - 8, -8:0]
+    columns, rows, _ = plot.cells(points.x[0][chosen], points.x[1][chosen])
+    for column, row, band in zip(columns, rows, np.digitize(points.y[chosen], levels), strict=True):
+        plot.canvas.lay(plot.left + column, row, [(DATA_MARKER, "on-heat", f"heat{band}")])
+    key = colour_key(data.y_name, "heat", *basis.y_range)
+    return Picture(plot, key + legend([entry] if entry else []))

@@ -1,0 +1,62 @@
+"""Opening the app, and what is left in the shell afterwards."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from gdtui.cli.arguments import origin_of
+from gdtui.cli.progress import terminal_progress
+from gdtui.lab.autosave import resumable
+from gdtui.lab.opening import is_lab, open_lab
+from gdtui.lab.source import empty_source
+from gdtui.messages import InputError
+from gdtui.report.glyphs import printable, terminal_is_utf8
+from gdtui.report.text import summary
+
+
+def launch(request: dict[str, Any], ascii_only: bool) -> None:
+    gc.disable()  # as at the command's start
+    from gdtui.tui.actions import opening
+    from gdtui.tui.app import GdtuiApp
+    from gdtui.tui.session import Session, prepared
+
+    gc.freeze()
+    gc.enable()
+    question = None
+    with terminal_progress() as progress:
+        origin = origin_of(request, progress)
+        try:
+            lab = prepared(open_lab(origin, request, progress), progress)
+        except InputError as error:
+            if not opening.can_ask(error):
+                raise
+            lab, question = open_lab(empty_source(), {}), error
+    if isinstance(origin, bytes):
+        _take_keys_from_the_terminal()
+    path = Path(str(origin)) if is_lab(origin) and not question else None
+    session = Session(lab, path, ascii_only or not terminal_is_utf8())
+    if question:
+        opening.ask(session, question, origin, request, whole=True)
+    else:
+        opening.introduce(session)
+    if not request["resume"] and not session.message and (kept := resumable()):
+        name = kept.name.partition(".")[0]
+        session.say(f"Your work on {name} is kept: press o, or run gdtui --resume.")
+    app = GdtuiApp(session)
+    try:
+        app.run()
+    finally:
+        session.close()
+    print(printable(summary(session.lab)))
+    if session.autosave.failure:
+        print(f"gdtui: {session.autosave.failure}", file=sys.stderr)
+    sys.exit(app.return_code)
+
+
+def _take_keys_from_the_terminal() -> None:
+    try:
+        os.dup2(os.open("/dev/tty", os.O_RDWR), 0)
+    except OSError as error:
+        raise InputError(f"Cannot read keys from the terminal: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""The app: it draws a Lab, and turns keys into its methods."""

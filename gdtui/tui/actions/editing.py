@@ -1,0 +1,127 @@
+"""Changing the data and the model."""
+
+import secrets
+
+from gdtui.lab.comparison import selected_entry
+from gdtui.lab.edits import Edit, cell_text
+from gdtui.lab.options import DEGREE, Shape
+from gdtui.lab.source import resampled
+from gdtui.lab.working import by_error
+from gdtui.messages import InputError
+from gdtui.tables.table import Column
+from gdtui.tui.actions import typing
+from gdtui.tui.dialogs.form import Form, Row
+from gdtui.tui.field import Field
+from gdtui.tui.session import Session
+
+_ROLES = ("-", "x", "y")
+
+
+def add_row(session: Session) -> None:
+    session.view.row, session.view.column = session.lab.study.listed_rows, 0
+    typing.begin_cell(session)
+
+
+def delete_row(session: Session) -> None:
+    _edit(session, Edit("delete", _row_under_cursor(session)), "Deleted the row; u brings it back.")
+
+
+def leave_out_row(session: Session) -> None:
+    row = _row_under_cursor(session)
+    if row in session.lab.study.sheet.left_out:
+        _edit(session, Edit("take-back", row), "The row counts again.")
+    else:
+        _edit(session, Edit("leave-out", row), "Left the row out; m takes it back.")
+
+
+def undo(session: Session) -> None:
+    session.change(
+        lambda lab, progress: lab.undo(progress), lambda: session.say("Undone; U redoes an edit.")
+    )
+
+
+def redo(session: Session) -> None:
+    session.change(lambda lab, progress: lab.redo(progress))
+
+
+def sort_by_error(session: Session) -> None:
+    view, study, entry = session.view, session.lab.study, selected_entry(session.lab)
+    view.focus, view.row = "data", 0
+    if view.order is not None:
+        view.order = None
+    elif not entry:
+        raise InputError("There is no line to take errors from. Press g to guess one.")
+    else:
+        session.start(
+            lambda progress: by_error(study, entry.line),
+            lambda order: setattr(view, "order", order),
+        )
+        session.say(f"Worst fitted by {entry.label} first. O goes back to the file's order.")
+
+
+def draw_fresh_sample(session: Session) -> None:
+    source = resampled(session.lab.study.source, secrets.randbelow(100_000))
+    session.change(
+        lambda lab, progress: lab.with_sample(source, progress),
+        lambda: session.say(source.table.notes[0]),
+    )
+
+
+def choose_columns(session: Session) -> None:
+    study = session.lab.study
+    columns = study.sheet.table.columns
+    roles = dict.fromkeys(study.choice.x, "x") | {study.choice.y: "y"}
+    help = "Press x or y to give the column that role, or - to leave it out."
+    rows = [
+        Row(column.name, Field(roles.get(place, "-")), _ROLES, _preview(column), help)
+        for place, column in enumerate(columns)
+    ]
+    model = [
+        Row(
+            "degree",
+            Field(str(study.model.degree)),
+            detail="1 is a straight line",
+            help=DEGREE.help,
+        ),
+        Row(
+            "intercept",
+            Field("yes" if study.model.intercept else "no"),
+            ("yes", "no"),
+            help="Without one, the line goes through the origin.",
+        ),
+    ]
+
+    def one_y(changed: Row) -> None:
+        for row in rows:
+            if row is not changed and row.field.text == changed.field.text == "y":
+                row.field.set("-")
+
+    def submit(texts: list[str]) -> None:
+        *chosen, degree, intercept = texts
+        x, y = (
+            [c.name for c, role in zip(columns, chosen, strict=True) if role == wanted]
+            for wanted in "xy"
+        )
+        if not x or not y:
+            raise InputError("Choose one column as y and at least one as x.")
+        shape = Shape(y[0], tuple(x), DEGREE.read(degree), intercept == "yes")
+        session.change(lambda lab, progress: lab.with_shape(shape, progress))
+
+    session.dialog = Form("Columns and model", rows + model, submit, one_y)
+
+
+def _preview(column: Column) -> str:
+    cells = (cell_text(column, row)[:12] or "–" for row in range(min(len(column.values), 6)))
+    return ("" if column.kind == "number" else f"{column.kind}: ") + ", ".join(cells)
+
+
+def _row_under_cursor(session: Session) -> int:
+    view = session.view
+    rows = view.table_rows(session.lab.study, view.row, view.row + 1)
+    if view.focus != "data" or not len(rows):
+        raise InputError("First put the cursor on a row: Tab goes to Data, and the arrows move.")
+    return int(rows[0])
+
+
+def _edit(session: Session, edit: Edit, done: str) -> None:
+    session.change(lambda lab, progress: lab.with_edit(edit, progress), lambda: session.say(done))

@@ -1,0 +1,101 @@
+"""Saving the lab, and taking results out."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from gdtui.lab import saving
+from gdtui.lab.comparison import selected_entry
+from gdtui.lab.files import check_not_the_data
+from gdtui.lab.opening import is_lab
+from gdtui.messages import InputError
+from gdtui.report.equation import pasteable_equation
+from gdtui.report.exports import EXPORTS, Export, inert
+from gdtui.tui.actions.opening import expanded
+from gdtui.tui.dialogs.form import prompt
+from gdtui.tui.dialogs.picker import Item, Picker
+from gdtui.tui.session import Session
+
+
+def save_lab(session: Session) -> None:
+    lab, handed_out = session.lab, session.opened_from
+
+    def write(path: Path) -> None:
+        def done(_: None) -> None:
+            session.saved_to = path
+            session.say(f"Saved the lab as {path}.", "good")
+
+        session.start(lambda progress: saving.save(lab, path), done)
+
+    def named(text: str) -> None:
+        path = _path(session, text if is_lab(text) or not text.strip() else f"{text}.json")
+        write(path) if path == session.saved_to else _if_free(session, path, write)
+
+    resumed = handed_out is None or handed_out == session.autosave.path
+    usual = (
+        f"{_stem(session)}-lab.json"
+        if resumed or not handed_out
+        else f"{handed_out.stem}-mine.json"
+    )
+    help = "Holds the data, settings, runs and guesses. Open it with: gdtui FILE"
+    session.dialog = prompt("Save the lab", "file", str(session.saved_to or usual), help, named)
+
+
+def export(session: Session) -> None:
+    session.lab.regression  # noqa: B018 (raises if there are no rows)
+    offered = [each for name, each in EXPORTS.items() if name != "log" or session.lab.runs]
+    items = [Item(each.about, "", partial(_ask_name, session, each)) for each in offered]
+    session.dialog = Picker("Export", items)
+
+
+def copy_equation(session: Session) -> None:
+    """The optimum's, unless a guess is selected."""
+    lab, entry = session.lab, selected_entry(session.lab)
+    if entry and entry.subject.kind != "run":
+        label, line = entry.label, entry.line
+    else:
+        label, line = "optimum", lab.loss.optimum
+    session.to_copy = inert(pasteable_equation(lab.regression, line))
+    session.say(f"Sent to your terminal's clipboard ({label}): {session.to_copy}")
+
+
+def _ask_name(session: Session, chosen: Export) -> None:
+    lab = session.lab
+
+    def write(path: Path) -> None:
+        session.start(
+            partial(chosen.save, lab, path), lambda _: session.say(f"Wrote {path}.", "good")
+        )
+
+    usual = f"{_stem(session)}-{chosen.file_name}"
+    session.dialog = prompt(
+        "Export",
+        "file",
+        usual,
+        chosen.about,
+        lambda text: _if_free(session, _path(session, text), write),
+    )
+
+
+def _if_free(session: Session, path: Path, write: Callable[[Path], None]) -> None:
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        write(path)
+        return
+    items = [
+        Item("No, keep it", "", lambda: None),
+        Item("Yes, replace it", "", partial(write, path)),
+    ]
+    session.dialog = Picker("Replace the file?", items, f"{path} already exists.")
+
+
+def _path(session: Session, typed: str) -> Path:
+    if not typed.strip():
+        raise InputError("Type a name for the file.")
+    path = expanded(typed.strip())
+    check_not_the_data(path, session.lab.study.source)
+    return path
+
+
+def _stem(session: Session) -> str:
+    return Path(session.lab.study.source.name).stem.replace(" ", "-")

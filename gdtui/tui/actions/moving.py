@@ -1,0 +1,81 @@
+"""The arrows, Enter and Delete, which act on the pane that has the focus."""
+
+from dataclasses import replace
+
+from gdtui.charts.window import pair_of
+from gdtui.lab.comparison import entries, selected_entry
+from gdtui.lab.guesses import nudge_size, nudged
+from gdtui.messages import InputError, listed, number
+from gdtui.tui.actions import editing, stepping, typing
+from gdtui.tui.layout import arrange, chart_in
+from gdtui.tui.panes.parameters import input_rows
+from gdtui.tui.session import Session
+
+FAR = 10**9
+_TURN = 15  # degrees
+
+
+def move(session: Session, across: int = 0, down: int = 0) -> None:
+    lab, view = session.lab, session.view
+    if view.focus == "data":
+        view.column += across
+        view.row = min(view.row + down, lab.study.listed_rows - (down > 1))
+    elif view.focus in ("fit", "loss", "chart"):
+        _on_chart(session, across, down)
+    elif across:
+        view.parameter += across
+    elif view.focus == "parameters":
+        rows = input_rows(lab)
+        view.input = rows[min(max(rows.index(view.input) + down, 0), len(rows) - 1)]
+    elif view.focus == "log":
+        stepping.go_to(session, view.furthest) if down == FAR else stepping.step(session, down)
+    elif selected := selected_entry(lab):
+        compared = entries(lab)
+        place = min(max(compared.index(selected) + down, 0), len(compared) - 1)
+        session.show(lab.selecting(compared[place].subject))
+    session.settle()
+
+
+def page(session: Session, way: int) -> None:
+    box = arrange(session.lab, session.view, session.size)[session.view.focus]
+    move(session, down=way * max(box.height - 3, 2))
+
+
+def enter(session: Session) -> None:
+    view = session.view
+    if view.focus == "data":
+        typing.begin_cell(session)
+    elif view.focus == "parameters":
+        typing.begin(session, view.input, view.parameter)
+    elif view.focus == "log":
+        stepping.ask_step(session)
+    else:
+        typing.begin(session, "guess")
+
+
+def delete(session: Session) -> None:
+    lab = session.lab
+    entry = selected_entry(lab)
+    if session.view.focus == "data":
+        editing.delete_row(session)
+    elif entry and entry.subject.kind == "guess":
+        session.show(lab.without_guess(entry.subject.number))
+        session.say(f"Deleted {entry.label}: {listed(map(number, entry.line.values))}.")
+    elif entry and entry.subject.kind == "run":
+        session.show(lab.without_run(entry.subject.number))
+    else:
+        raise InputError("Select a guess or a run in Compare, or a row in Data, to delete it.")
+
+
+def _on_chart(session: Session, across: int, down: int) -> None:
+    lab, view = session.lab, session.view
+    if across and chart_in(view.focus, lab, view, session.size) == "Surface":
+        view.charts = replace(view.charts, angle=(view.charts.angle + _TURN * across) % 360)
+    elif abs(down) < FAR:
+        regression, guess = lab.regression, lab.guess
+        parameter = pair_of(lab, view.charts)[0 if across else 1]
+        values = list(guess.values if guess else (0.0,) * len(regression.names))
+        values[parameter] = nudged(
+            values[parameter], nudge_size(regression, parameter), across - down
+        )
+        session.show(lab.with_guess(tuple(values), guess.number if guess else None))

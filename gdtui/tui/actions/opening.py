@@ -1,0 +1,139 @@
+"""Opening an example, a file, a pasted table or a lab."""
+
+import os
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from gdtui.lab.autosave import is_open, kept_labs
+from gdtui.lab.examples import EXAMPLES
+from gdtui.lab.lab import Lab
+from gdtui.lab.opening import Request, is_lab, open_lab
+from gdtui.lab.options import READ_SETTINGS, Shape, read_all
+from gdtui.lab.source import Source, empty_source, open_source
+from gdtui.messages import InputError, Progress, plain
+from gdtui.tables.table import ReadOptions
+from gdtui.tui.actions import typing, viewing
+from gdtui.tui.dialogs.form import prompt
+from gdtui.tui.dialogs.picker import Item, Picker, matching
+from gdtui.tui.session import Session, prepared
+from gdtui.tui.view import View
+
+Origin = str | Path | bytes | Source
+
+
+def browse(session: Session) -> None:
+    examples = [
+        Item(name, each.about, partial(open_data, session, name)) for name, each in EXAMPLES.items()
+    ]
+    examples.append(
+        Item(
+            "new table", "type or paste your own rows", partial(open_data, session, empty_source())
+        )
+    )
+    labs = [_kept_lab(session, path) for path in kept_labs() if path != session.autosave.path]
+
+    def search(typed: str) -> list[Item]:
+        folder, slash, name = typed.rpartition("/")
+        files = _files(session, folder + slash, name)
+        found = files if slash else matching([*examples, *labs[:3], *files, *labs[3:]], typed)
+        return found or [Item(typed, "", partial(open_data, session, expanded(typed)))]
+
+    session.dialog = Picker("Open", search, "Choose an example or a file, or type a path.")
+
+
+def open_data(
+    session: Session, origin: Origin, request: Request | None = None, whole: bool = False
+) -> None:
+    """Put other data in the lab; or, for a saved lab or with `whole`, open another lab."""
+    old, answers = session.lab, request or {}
+    whole = whole or is_lab(origin)
+
+    def work(progress: Progress) -> Lab | InputError:
+        try:
+            if whole:
+                return prepared(open_lab(origin, answers, progress), progress)
+            reading = ReadOptions(**read_all(READ_SETTINGS, answers))
+            source = (
+                origin
+                if isinstance(origin, Source)
+                else open_source(origin, reading, (), progress, "pasted")
+            )
+            return prepared(replace(old, task="").with_source(source, Shape(), progress), progress)
+        except InputError as error:
+            if not can_ask(error):
+                raise
+            return error
+
+    def arrive(lab: Lab | InputError) -> None:
+        if isinstance(lab, InputError):
+            ask(session, lab, origin, answers, whole)
+            return
+        path = Path(str(origin)) if is_lab(origin) else None
+        session.autosave.move_on(path)
+        session.lab, session.view = lab, View(chart=session.view.chart)
+        session.opened_from, session.saved_to = path, None
+        session.settle() if whole else session.show(lab)
+        introduce(session)
+
+    session.start(work, arrive)
+
+
+def can_ask(error: InputError) -> bool:
+    return bool(error.choices) or error.option == "data_file"
+
+
+def ask(session: Session, error: InputError, origin: Origin, request: Request, whole: bool) -> None:
+    def answer(value: Any) -> None:
+        open_data(session, origin, {**request, str(error.option): value}, whole)
+
+    # The message's last sentence names the command's option, which this question replaces.
+    text = ". ".join(part for part in str(error).split(". ") if "--" not in part) or str(error)
+    if error.choices:
+        items = [Item(about, "", partial(answer, value)) for value, about in error.choices.items()]
+        session.dialog = Picker("Which is meant?", items, text)
+    else:
+        session.dialog = prompt(
+            "Where is the data?", "file", "", text, lambda name: answer(str(expanded(name)))
+        )
+
+
+def introduce(session: Session) -> None:
+    """Show what a person should know of a lab that has just opened."""
+    lab = session.lab
+    if lab.task:
+        viewing.show_notes(session)
+    elif not lab.study.listed_rows:
+        typing.begin_cell(session)
+    elif notes := lab.study.notes:
+        session.say(notes[0] + f" Press i for {len(notes) - 1} more." * (len(notes) > 1))
+
+
+def _kept_lab(session: Session, path: Path) -> Item:
+    when = ""
+    with suppress(OSError):
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
+    detail = f"autosaved {when}" + ", open elsewhere" * is_open(path)
+    return Item(f"resume {path.name.partition('.')[0]}", detail, partial(open_data, session, path))
+
+
+def _files(session: Session, folder: str, begun: str) -> list[Item]:
+    """Files before folders, and hidden ones only when asked for."""
+    files, folders = [], []
+    with suppress(OSError, ValueError), os.scandir(expanded(folder or ".")) as listing:
+        for entry in sorted(listing, key=lambda entry: entry.name.casefold()):
+            name, path = plain(entry.name), Path(entry.path)
+            if name.startswith(".") and not begun.startswith("."):
+                continue
+            if entry.is_dir():
+                folders.append(Item(f"{name}/", "", None, f"{folder}{name}/"))
+            else:
+                files.append(Item(name, "", partial(open_data, session, path), folder + name))
+    return matching([*files, *folders, Item("../", "", None, f"{folder}../")], begun)
+
+
+def expanded(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path.expanduser raises on ~unknown)

@@ -1,0 +1,103 @@
+"""Changing the run's settings, and racing several runs."""
+
+from gdtui.lab import planning
+from gdtui.lab.comparison import selected_entry
+from gdtui.lab.options import RUN_SETTINGS, read_all
+from gdtui.lab.values import as_text
+from gdtui.messages import InputError, number
+from gdtui.tui.dialogs.form import Form, Row
+from gdtui.tui.field import Field
+from gdtui.tui.session import Session
+
+_ORDER = ("optimizer", "scale", "loss", "rate", "start", "steps", "momentum", "batch", "seed")
+_AUTOMATIC = "auto"
+
+
+def switch_scaling(session: Session) -> None:
+    session.change(lambda lab, progress: lab.with_scaling_switched(progress))
+
+
+def start_from_selected(session: Session) -> None:
+    lab = session.lab
+    entry = selected_entry(lab)
+    if entry and entry.subject.kind != "run":
+        start = tuple(entry.line.values.tolist())
+    elif lab.guess:
+        start = lab.guess.values
+    else:
+        raise InputError("There is no guess to start from. Press g to make one.")
+    lab.run  # noqa: B018 (raises while the descent waits)
+    session.change(lambda lab, progress: lab.with_options(progress, start=start))
+
+
+def edit_settings(session: Session, keeping: bool = False) -> None:
+    """With `keeping`, the changed run joins the one that is there."""
+    lab = session.lab.with_run_kept() if keeping else session.lab
+    names = [*_ORDER, *(name for name in RUN_SETTINGS if name not in _ORDER)]
+    rows = [_row(session, name) for name in names]
+    before = [row.field.text for row in rows]
+
+    def submit(texts: list[str]) -> None:
+        typed = {
+            name: "" if text == _AUTOMATIC else text
+            for name, text, old in zip(names, texts, before, strict=True)
+            if text != old
+        }
+        # A rate suits one scale, loss and optimiser, so it is chosen again unless it was just typed.
+        if typed.keys() & {"scale", "loss", "optimizer"}:
+            typed.setdefault("rate", "")
+        elif typed.get("rate") and lab.options.scale is None:
+            typed["scale"] = lab.run.settings.scale
+        changes = read_all(RUN_SETTINGS, typed)
+        if changes or keeping:
+            session.change(lambda _, progress: lab.with_options(progress, **changes))
+
+    session.dialog = Form("A run to race this one" if keeping else "Settings", rows, submit)
+
+
+def race_optimizers(session: Session) -> None:
+    session.lab.run  # noqa: B018 (raises while the descent waits)
+    session.change(
+        lambda lab, progress: lab.racing(
+            planning.every_optimizer(lab.study, lab.options, lab.run), progress
+        ),
+        lambda: _announce_race(session),
+    )
+
+
+def race_rates(session: Session) -> None:
+    plans = planning.ladder_of_rates(session.lab.options, session.lab.run)
+    session.change(
+        lambda lab, progress: lab.racing(plans, progress), lambda: _announce_race(session)
+    )
+
+
+def leave_race(session: Session) -> None:
+    if len(session.lab.runs) < 2:
+        raise InputError("There is no race to end.")
+    session.show(session.lab.alone())
+
+
+def _announce_race(session: Session) -> None:
+    session.say("Press space to race. X ends the race and keeps the selected run.")
+
+
+def _row(session: Session, name: str) -> Row:
+    setting, lab = RUN_SETTINGS[name], session.lab
+    asked, settings = getattr(lab.options, name), lab.run.settings
+    if name == "scale":
+        return Row(
+            name,
+            Field(asked or _AUTOMATIC),
+            (_AUTOMATIC, *setting.choices),
+            help=f"Now {settings.scale}. {setting.help}",
+        )
+    if setting.choices:
+        return Row(name, Field(getattr(settings, name)), setting.choices, help=setting.help)
+    now = lab.run.rate if name == "rate" else getattr(settings, name, None)
+    if isinstance(now, tuple):
+        now = ",".join(map(number, now[:1] if name == "rate" and len(set(now)) == 1 else now))
+    idle = {"steps": "until it converges", "batch": "every row", "delta": "for huber"}
+    detail = idle[name] if now is None else f"now {number(now) if isinstance(now, float) else now}"
+    text = "" if asked is None else as_text(asked)
+    return Row(name, Field(text), detail=detail, help=f"{setting.help} Empty is automatic.")

@@ -1,0 +1,117 @@
+"""Moving along the descent."""
+
+import time
+from dataclasses import replace
+
+from gdtui.core.verdict import outlook
+from gdtui.lab.options import RUN_SETTINGS
+from gdtui.lab.race import Goal
+from gdtui.messages import count
+from gdtui.tui.dialogs.form import prompt
+from gdtui.tui.session import Session
+
+PACES = (1, 2, 5, 10, 20, 50, 100, 1000, 10_000)
+_SLICE = 0.012  # seconds of stepping between looks at the keys
+
+
+def step(session: Session, steps: int) -> None:
+    """Steps that are still owed count too, so that a held key loses none."""
+    owed = session.goal if session.goal and not session.goal.or_end else None
+    go_to(session, max((owed.step if owed else session.lab.race.step) + steps, 0))
+
+
+def go_to(session: Session, wanted: int) -> None:
+    session.lab.run  # noqa: B018 (raises while the descent waits)
+    session.lab.race.check_within_limits(wanted)
+    session.goal, session.playing_since = Goal(wanted), None
+    pursue(session)
+
+
+def ask_step(session: Session) -> None:
+    read = replace(RUN_SETTINGS["steps"], name="step").read
+    help = "Every pane goes to that step."
+    session.dialog = prompt(
+        "Go to a step", "step", str(session.lab.step), help, lambda text: go_to(session, read(text))
+    )
+
+
+def to_the_end(session: Session) -> None:
+    session.lab.run  # noqa: B018 (raises while the descent waits)
+    before = session.lab.race.step
+    session.goal, session.playing_since = session.lab.race.finish(), None
+    pursue(session)
+    if not session.goal and session.lab.race.step == before and not session.lab.run.overflowed:
+        session.say("This is the end. Press r to start again, or n to go on anyway.")
+
+
+def reset(session: Session) -> None:
+    session.stop()
+    session.lab.run  # noqa: B018 (raises while the descent waits)
+    session.show(session.lab.reset())
+    session.view.furthest = 0
+
+
+def play_or_pause(session: Session) -> None:
+    if session.playing_since is not None or session.goal:
+        session.stop()
+        return
+    session.playing_since = time.monotonic() - 1 / session.pace
+    before = session.lab.race.step
+    play_on(session)
+    if session.playing_since is None and session.lab.race.step == before:
+        session.say("This is the end. Press r to start again, or n to go on anyway.")
+
+
+def change_pace(session: Session, notches: int) -> None:
+    session.pace = PACES[min(max(PACES.index(session.pace) + notches, 0), len(PACES) - 1)]
+    session.say(f"Playing takes {count(session.pace, 'step')} a second.")
+
+
+def pursue(session: Session) -> None:
+    """Take a slice of the steps that are owed."""
+    if goal := session.goal:
+        session.goal = None
+        lab, arrived = session.lab.toward(goal, _SLICE)
+        if lab.race.step != session.lab.race.step:
+            session.show(lab)
+        session.goal = None if arrived else goal
+
+
+def play_on(session: Session) -> None:
+    if session.playing_since is None:
+        return
+    since, session.playing_since, now = session.playing_since, None, time.monotonic()
+    lab, end = session.lab, session.lab.race.finish()
+    due = int((now - since) * session.pace + 0.25)
+    wanted = lab.race.step + due
+    later, arrived = lab.toward(Goal(min(wanted, end.step), end.or_end), _SLICE)
+    if later.race.step != lab.race.step:
+        session.show(later)
+    blew_up = later.race.finish().or_end != end.or_end
+    if not blew_up and not (arrived and later.race.step < wanted):
+        # A run too slow for the pace plays as fast as it can, and owes nothing.
+        session.playing_since = since + due / session.pace if arrived else now
+
+
+def scale_rate(session: Session, factor: float) -> None:
+    lab = session.lab
+    rate = [each * factor for each in lab.run.rate_at(lab.step)]
+    set_rate(session, rate if len(set(rate)) > 1 else rate[:1])
+
+
+def set_rate(session: Session, rate: object) -> None:
+    session.show(session.lab.with_rate(RUN_SETTINGS["rate"].read(rate)))
+
+
+def apply_cure(session: Session) -> None:
+    lab = session.lab
+    ahead = outlook(lab.run, lab.step)
+    if not (cure := ahead.cure):
+        session.say("There is nothing to fix.")
+    elif cure.option == "rate" and ahead.verdict != "diverging":
+        set_rate(session, cure.value)
+    else:
+        changes = {cure.option: RUN_SETTINGS[cure.option].read(cure.value)}
+        # A rate means something only on its own scale.
+        kept = {"rate": None} if cure.option == "scale" else {"scale": lab.run.settings.scale}
+        session.change(lambda lab, progress: lab.with_options(progress, **changes, **kept))

@@ -1,0 +1,137 @@
+"""Choosing what to look at."""
+
+from dataclasses import replace
+from typing import get_args
+
+from gdtui.charts.loss import axis_kind
+from gdtui.charts.picture import LossAxis
+from gdtui.charts.window import landscape_frame, pair_of
+from gdtui.lab.options import PREDICT
+from gdtui.lab.result import result_of
+from gdtui.messages import InputError, count, listed, number
+from gdtui.report.equation import formula
+from gdtui.report.statistics import statistics
+from gdtui.tui.dialogs.form import Form, Row, prompt
+from gdtui.tui.dialogs.pager import Pager
+from gdtui.tui.field import Field
+from gdtui.tui.layout import PINNED, arrange, chart_in, charts_in_turn, tab_order
+from gdtui.tui.session import Session
+
+
+def next_pane(session: Session, way: int) -> None:
+    view = session.view
+    order = tab_order(session.lab, view, session.size)
+    view.focus = order[(order.index(view.focus) + way) % len(order)]
+
+
+def next_chart(session: Session, way: int) -> None:
+    lab, view, size = session.lab, session.view, session.size
+    charts = charts_in_turn(lab, view, size)
+    hidden = "chart" not in arrange(lab, view, size)
+    place = charts.index(chart_in("chart", lab, view, size)) + (0 if hidden else way)
+    view.chart, view.focus = charts[place % len(charts)], "chart"
+
+
+def zoom(session: Session) -> None:
+    lab, view = session.lab, session.view
+    if view.focus in (*PINNED, "chart"):
+        view.chart, view.focus = chart_in(view.focus, lab, view, session.size), "chart"
+    view.zoomed = not view.zoomed
+
+
+def switch_loss_axis(session: Session) -> None:
+    kinds = get_args(LossAxis)
+    kind = kinds[(kinds.index(axis_kind(session.lab, session.view.charts)) + 1) % len(kinds)]
+    session.view.charts = replace(session.view.charts, loss_axis=kind)
+    _bring_up(session, "Loss")
+
+
+def switch_units(session: Session) -> None:
+    view = session.view
+    view.charts = replace(view.charts, other_units=not view.charts.other_units)
+    scaled = landscape_frame(session.lab, view.charts).scale != "raw"
+    session.say("The landscape is in " + ("scaled units." if scaled else "the data's units."))
+    _bring_up(session, "Landscape", "Surface")
+
+
+def choose_pair(session: Session) -> None:
+    regression, view = session.lab.regression, session.view
+    names = regression.names
+    if len(names) < 2:
+        raise InputError("This model has only one parameter.")
+    helps = ("Across the landscape and the slice; ←→ nudge it.", "Up the landscape; ↑↓ nudge it.")
+    rows = [
+        Row(label, Field(names[parameter]), names, help=f"{help} {formula(regression)}")
+        for label, parameter, help in zip(
+            ("across", "up"), pair_of(session.lab, view.charts), helps, strict=True
+        )
+    ]
+
+    def submit(texts: list[str]) -> None:
+        across, up = map(names.index, texts)
+        view.charts = replace(
+            view.charts, pair=(across, up if up != across else (across + 1) % len(names))
+        )
+        _bring_up(session, "Landscape", "Surface", "Slice")
+
+    session.dialog = Form("Parameters to draw", rows, submit)
+
+
+def show_statistics(session: Session) -> None:
+    session.dialog = Pager({"Statistics": statistics(session.lab)})
+
+
+def show_notes(session: Session) -> None:
+    lab = session.lab
+    lines = ["Task", *(f"  {line}" for line in lab.task.splitlines()), ""] if lab.task else []
+    if lab.study.fitted:
+        lines += ["Model", f"  {formula(lab.regression)}", ""]
+    notes = list(lab.study.notes)
+    if aside := len(lab.all_guesses) - len(lab.guesses):
+        notes.append(f"Guesses kept aside until their model returns: {aside}.")
+    lines += [
+        "Notes on the data",
+        *(f"  {note}" for note in notes or ["Nothing was dropped or assumed."]),
+    ]
+    session.dialog = Pager({lab.study.source.name: lines})
+
+
+def predict(session: Session) -> None:
+    data = session.lab.run.frame.regression.data
+
+    def submit(text: str) -> None:
+        session.show(session.lab.with_prediction(PREDICT.read(text)))
+        y = result_of(session.lab).predictions[-1].y
+        session.say(
+            f"At {text.strip()}, the optimum predicts {data.y_name} = {number(y or 0)}. S lists them all."
+        )
+
+    help = f"Type {count(len(data.x), 'value')}: {listed(data.x_names)}."
+    session.dialog = prompt(f"Predict {data.y_name}", "x", "", help, submit)
+
+
+def reveal(session: Session) -> None:
+    session.show(session.lab.revealed())
+    session.say("Compare now shows the optimum, and how far above it each guess is.")
+
+
+def switch_theme(session: Session) -> None:
+    theme = "light" if session.preferences.theme == "dark" else "dark"
+    session.preferences = replace(session.preferences, theme=theme)
+    session.preferences.save()
+
+
+def switch_glyphs(session: Session) -> None:
+    session.ascii_only = not session.ascii_only
+    session.preferences = replace(
+        session.preferences, glyphs="ascii" if session.ascii_only else "unicode"
+    )
+    session.preferences.save()
+
+
+def _bring_up(session: Session, *charts: str) -> None:
+    """Show the first of the charts, unless one of them is in view."""
+    lab, view, size = session.lab, session.view, session.size
+    panes = arrange(lab, view, size).keys() & {*PINNED, "chart"}
+    if not any(chart_in(pane, lab, view, size) in charts for pane in panes):
+        view.chart, view.focus = charts[0], "chart"

@@ -1,0 +1,182 @@
+"""The one table of keys. The help, the footer and the command palette are all made from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from gdtui.tui.actions import editing, exporting, moving, opening, runs, stepping, typing, viewing
+from gdtui.tui.dialogs.pager import Pager
+from gdtui.tui.dialogs.picker import Item, Picker
+from gdtui.tui.layout import arrange
+from gdtui.tui.primer import PRIMER
+from gdtui.tui.session import Session
+
+_NAMES = {"escape": "Esc", "up": "↑", "down": "↓", "left": "←", "right": "→", "space": "space"}
+_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
+
+
+@dataclass(frozen=True)
+class Action:
+    keys: str  # separated by spaces
+    help: str
+    run: Callable[[Session], object]
+    label: str = ""  # in the footer
+    anytime: bool = False  # it leaves the lab alone, so it need not wait for a job
+
+    @property
+    def shown_keys(self) -> list[str]:
+        return [_NAMES.get(key, key.title() if len(key) > 1 else key) for key in self.keys.split()]
+
+
+def show_help(session: Session) -> None:
+    lines = []
+    for group, actions in GROUPS.items():
+        lines += [
+            group,
+            *(f"  {' '.join(each.shown_keys):12}\t{each.help}" for each in actions),
+            "",
+        ]
+    session.dialog = Pager({"Keys": lines[:-1], "What gradient descent does": PRIMER})
+
+
+def show_palette(session: Session) -> None:
+    def item(action: Action) -> Item:
+        return Item(action.help, " ".join(action.shown_keys), partial(action.run, session))
+
+    session.dialog = Picker(
+        "Commands", [item(action) for action in ACTIONS if action.run is not show_palette]
+    )
+
+
+def leave(session: Session) -> None:
+    session.quitting = True
+
+
+def redraw(session: Session) -> None:
+    session.redraw = True
+
+
+def cancel(session: Session) -> None:
+    session.stop()
+    session.view.zoomed = False
+
+
+# fmt: off
+GROUPS = {
+    "Descend": (
+        Action("n", "Step on", partial(stepping.step, steps=1), "step"),
+        Action("p", "Step back", partial(stepping.step, steps=-1), "back"),
+        Action("space", "Play or pause", stepping.play_or_pause, "play"),
+        Action("e", "Run to the end", stepping.to_the_end, "end"),
+        Action("r", "Reset to step 0, keeping the guesses", stepping.reset, "reset"),
+        Action("N", "Ten steps on", partial(stepping.step, steps=10)),
+        Action("P", "Ten steps back", partial(stepping.step, steps=-10)),
+        Action("G", "Go to a step", stepping.ask_step),
+        Action("+", "Play faster", partial(stepping.change_pace, notches=1)),
+        Action("-", "Play slower", partial(stepping.change_pace, notches=-1)),
+    ),
+    "Guess": (
+        Action("g", "New guess: type, Tab, type, Enter", partial(typing.begin, row="guess", new=True), "guess"),
+        Action("b", "Begin the descent from the guess", runs.start_from_selected, "start here"),
+        Action("!", "Reveal the optimum, when guessing blind", viewing.reveal, "reveal"),
+    ),
+    "Change the descent": (
+        Action("[", "Halve the rate", partial(stepping.scale_rate, factor=0.5)),
+        Action("]", "Double the rate", partial(stepping.scale_rate, factor=2.0)),
+        Action("a", "Type the rate α", partial(typing.begin, row="rate")),
+        Action("s", "Start again with scaling on or off", runs.switch_scaling),
+        Action("f", "Fix the run as the line below the panes advises", stepping.apply_cure),
+        Action(",", "Settings: optimiser, loss, scale, gradient, batch", runs.edit_settings),
+        Action("K", "Keep this run, and race it against another", partial(runs.edit_settings, keeping=True)),
+        Action("R", "Race all the optimisers", runs.race_optimizers),
+        Action("L", "Race a ladder of rates", runs.race_rates),
+        Action("X", "End the race, keeping the selected run", runs.leave_race),
+    ),
+    "Look": (
+        Action("v", "Next chart", partial(viewing.next_chart, way=1), "chart", anytime=True),
+        Action("V", "Previous chart", partial(viewing.next_chart, way=-1), anytime=True),
+        Action("tab", "Next pane", partial(viewing.next_pane, way=1), "pane", anytime=True),
+        Action("shift+tab", "Previous pane", partial(viewing.next_pane, way=-1), anytime=True),
+        Action("z", "Zoom the pane in or out", viewing.zoom, "zoom", anytime=True),
+        Action("y", "Loss axis: log, linear or excess", viewing.switch_loss_axis),
+        Action("t", "Landscape in scaled or the data's units", viewing.switch_units),
+        Action("d", "Choose the two parameters to draw and nudge", viewing.choose_pair),
+        Action("S", "Statistics, and the closed form worked out", viewing.show_statistics),
+        Action("=", "Predict y at a new x", viewing.predict),
+        Action("i", "Notes on the data, and the task", viewing.show_notes),
+    ),
+    "In a pane": (
+        Action("up k", "Move up; on a chart, nudge the guess's b up", partial(moving.move, down=-1)),
+        Action("down j", "Move down; on a chart, nudge b down", partial(moving.move, down=1)),
+        Action("left h", "Move left; nudge a down; turn the surface", partial(moving.move, across=-1)),
+        Action("right l", "Move right; nudge a up; turn the surface", partial(moving.move, across=1)),
+        Action("pageup", "A page up", partial(moving.page, way=-1)),
+        Action("pagedown", "A page down", partial(moving.page, way=1)),
+        Action("home", "To the first row", partial(moving.move, down=-moving.FAR)),
+        Action("end", "To the last row", partial(moving.move, down=moving.FAR)),
+        Action("enter", "Edit the cell, the field or the guess", moving.enter, "edit"),
+        Action("x delete", "Delete the row, the guess or the run", moving.delete, "delete"),
+        Action("escape", "Cancel, stop, or zoom out", cancel),
+    ),
+    "Data": (
+        Action("o", "Open an example, a file or a lab", opening.browse, "open"),
+        Action("c", "Choose the columns, the degree and the intercept", editing.choose_columns),
+        Action("I", "Insert a row", editing.add_row),
+        Action("m", "Leave the row out, or take it back", editing.leave_out_row, "leave out"),
+        Action("O", "Sort the rows by error, worst first", editing.sort_by_error, "sort"),
+        Action("u", "Undo a change to the data", editing.undo, "undo"),
+        Action("U", "Redo it", editing.redo),
+        Action("F", "Draw a fresh sample of a generated example", editing.draw_fresh_sample),
+    ),
+    "Take out": (
+        Action("w", "Save the lab to a file", exporting.save_lab),
+        Action("E", "Export as CSV or JSON", exporting.export),
+        Action("Y", "Copy the fitted equation", exporting.copy_equation),
+    ),
+    "The app": (
+        Action("? f1", "Help", show_help, "help", anytime=True),
+        Action(": ctrl+p", "Command palette", show_palette),
+        Action("T", "Dark or light theme", viewing.switch_theme, anytime=True),
+        Action("@", "ASCII or Unicode glyphs", viewing.switch_glyphs, anytime=True),
+        Action("ctrl+l", "Redraw the screen", redraw, anytime=True),
+        Action("q ctrl+c", "Quit", leave, "quit", anytime=True),
+    ),
+}
+# fmt: on
+ACTIONS = [action for actions in GROUPS.values() for action in actions]
+BY_KEY = {key: action for action in ACTIONS for key in action.keys.split()}
+
+_USUAL_FOOTER = "n p space e r g v tab z o"
+_FOOTERS = {
+    "data": "enter x m O u tab z n p",
+    "parameters": "enter tab n p space e r g",
+    "compare": "enter b x g tab n p space",
+}
+
+
+def footer(session: Session) -> list[tuple[str, str]]:
+    view = session.view
+    if session.dialog:
+        return session.dialog.hints
+    if session.job or session.goal:
+        return [("Esc", "stop"), ("q", "quit")]
+    if view.typing:
+        return [
+            ("0-9", "type"),
+            ("←→", "move"),
+            ("↑↓", "nudge"),
+            ("Tab", "next"),
+            ("Enter", "apply"),
+            ("Esc", "cancel"),
+        ]
+    keys = _FOOTERS.get(view.focus, _USUAL_FOOTER).split()
+    if session.lab.blind:
+        keys = [
+            key for key in ("g", "!", *keys) if BY_KEY[key] not in GROUPS["Descend"] and key != "b"
+        ]
+    if len(arrange(session.lab, view, session.size)) == 1:
+        keys.insert(1, "tab")
+    hints = {BY_KEY[key].shown_keys[0]: BY_KEY[key].label for key in (*keys, "?", "q")}
+    if session.playing_since is not None and "space" in hints:
+        hints["space"] = "pause"
+    return list(hints.items())

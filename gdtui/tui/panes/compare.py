@@ -1,0 +1,68 @@
+"""The optimum, the runs and the guesses, each with its score."""
+
+from gdtui.charts.canvas import Canvas, to_left, to_right
+from gdtui.charts.picture import look
+from gdtui.core.verdict import outlook
+from gdtui.lab.comparison import Entry, entries, score_name, selected_entry
+from gdtui.lab.lab import Lab
+from gdtui.tui.layout import Box
+from gdtui.tui.panes.common import Drawn, Spot, figure, more, parameter_columns, scrolled, titled
+from gdtui.tui.view import View
+
+
+def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
+    names, compared, selected = lab.regression.names, entries(lab), selected_entry(lab)
+    racing, roomy = len(lab.runs) > 1, size[0] >= 56
+    label = 2 + max((len(entry.label) for entry in compared), default=7)
+    score = min(max(8, size[0] // 6), 17)
+    lasts = ["best" if lab.blind else "excess"] * (roomy or not racing) + ["steps"] * racing
+    last = 7 + 2 * roomy
+    room = size[0] - label - score - last * len(lasts)
+    # Three short numbers still fit side by side at 80 columns; longer ones take turns.
+    short = all(
+        1e-2 <= abs(value) < 100 or not value
+        for entry in compared[:1]
+        for value in entry.line.values
+    )
+    shown, width = parameter_columns(
+        view.parameter, len(names), room, 4 + (room > 14) if short and len(names) < 4 else 7
+    )
+    drawn = Drawn(Canvas(*size), titled("Compare") + more(shown, len(names)))
+    header = [names[j].rjust(width) for j in shown]
+    header += [score_name(lab).rjust(score), *(name.rjust(last) for name in lasts)]
+    drawn.canvas.write(label, 0, "".join(header), "dim")
+    cursor = compared.index(selected) if selected else 0
+    for down, place in enumerate(scrolled(cursor, len(compared), size[1] - 1), 1):
+        entry = compared[place]
+        marker, ink = look(entry.subject)
+        paper = "cursor" * (entry is selected and view.focus == "compare")
+        figures = [figure(entry.line.values[j], width) for j in shown]
+        figures += [figure(entry.score, score), *(_last(lab, entry, name, last) for name in lasts)]
+        x = drawn.canvas.write(0, down, to_left(f"{marker} {entry.label}", label), ink, paper)
+        drawn.canvas.write(
+            x, down, "".join(figures), "strong" if entry is selected else "text", paper
+        )
+        drawn.spots.append(Spot(Box(0, down, size[0], 1), "subject", entry.subject))
+        if entry is selected:
+            drawn.cursor = down
+    if not lab.guesses:
+        drawn.canvas.write(2, len(compared) + 2, "Press g to try a line of your own.", "dim")
+    if lab.revealed_after is not None:
+        drawn.foot = [(f"{lab.revealed_after} guessed before the reveal", "dim", "")]
+    elif len(compared) >= size[1]:
+        drawn.foot = [(f"{cursor + 1} of {len(compared)}", "dim", "")]
+    return drawn
+
+
+def _last(lab: Lab, entry: Entry, name: str, width: int) -> str:
+    if name == "best":
+        return ("✓ yes" if entry.best_so_far else "no").rjust(width)
+    if name == "excess" and entry.subject.kind != "optimum":
+        return f"+{figure(entry.excess or 0, width - 1).strip()}".rjust(width)
+    if name == "steps" and entry.subject.kind == "run":
+        run = lab.runs[entry.subject.number]
+        ahead = outlook(run, lab.race.position(run))
+        words = {"diverging": "never", "hovering": "hovers", "crawling": ">10000"}
+        steps = words.get(ahead.verdict, "?") if ahead.arrival is None else str(ahead.arrival)
+        return to_right(steps, width)
+    return " " * width

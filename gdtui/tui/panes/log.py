@@ -1,0 +1,77 @@
+"""Every step, and beneath them the next update with its numbers filled in."""
+
+from functools import lru_cache
+
+from gdtui.charts.canvas import Canvas, clipped
+from gdtui.charts.picture import look
+from gdtui.core.run import Run
+from gdtui.lab.lab import Lab, Subject
+from gdtui.lab.race import run_labels
+from gdtui.messages import number
+from gdtui.report.update import Update
+from gdtui.tui.layout import Box
+from gdtui.tui.panes.common import Drawn, Spot, figure, more, parameter_columns, scrolled, titled
+from gdtui.tui.view import View
+
+
+def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
+    run, step, names = lab.run, lab.step, lab.regression.names
+    ink = look(Subject("run", lab.active)).ink
+    update = Update(run, step)
+    last = max(step, min(view.furthest, run.history.last, lab.race.last_of(run)))
+    counter = max(len(str(last)) + 1, 5)
+    columns = min(len(names) + 1, max((size[0] - counter) // 8, 2))
+    shown, width = parameter_columns(
+        view.parameter, len(names), (size[0] - counter) * (columns - 1) // columns, 8
+    )
+    working = _working(update, shown, len(names), size)
+    drawn = Drawn(Canvas(*size), titled("Log"))
+    canvas = drawn.canvas
+    header = "".join(name.rjust(width) for name in (*(names[j] for j in shown), run.loss.label))
+    canvas.write(0, 0, "step".rjust(counter) + header, "dim")
+    for down, row in enumerate(scrolled(step, last + 1, size[1] - 1 - len(working)), 1):
+        here = row == step
+        paper = "cursor" * (here and view.focus == "log")
+        text = str(row).rjust(counter) + _figures(run, row, shown, width)
+        canvas.write(0, down, text, "strong" if here else "text" if row < step else "dim", paper)
+        if run.changes_rate_at(row):
+            canvas.write(0, down, "α", "warn", paper)
+        if here:
+            drawn.cursor = down
+        drawn.spots.append(Spot(Box(0, down, size[0], 1), "step", row))
+    for down, line in enumerate(working, size[1] - len(working)):
+        canvas.write(int(len(line) < size[0]), down, clipped(line, size[0]), ink)
+    if len(lab.runs) > 1:
+        drawn.title += [(": ", "dim", ""), (run_labels(lab.runs)[lab.active], ink, "")]
+    drawn.title += more(shown, len(names))
+    facts = [
+        update.batch(),
+        "′ is scaled; z shows how" * (update.scaled and not set(working) & set(update.ways_back())),
+    ]
+    if run.changes_rate_at(step):
+        facts.insert(0, f"α: rate {number(run.rate_at(step)[0], 3)} from here")
+    drawn.foot = [(fact, "dim", "") for fact in facts if fact][:1]
+    return drawn
+
+
+@lru_cache(maxsize=256)
+def _figures(run: Run, step: int, shown: range, width: int) -> str:
+    line = run.line(step)
+    return "".join(figure(value, width) for value in (*line.values[shown], run.loss.of(line)))
+
+
+def _working(update: Update, shown: range, parameters: int, size: tuple[int, int]) -> list[str]:
+    """For as many parameters as leave the steps some room, and then the way back from scaling."""
+    room = max(size[1] - 3, size[1] * 2 // 3) if size[1] < 12 else size[1] * 2 // 3 - 1
+    lines: list[str] = []
+    included = []
+    for parameter in range(shown.start, parameters):
+        own = update.lines(parameter, size[0])
+        if lines and len(lines) + len(own) > room:
+            break
+        lines += own
+        included.append(parameter)
+    back = [update.ways_back()[parameter] for parameter in included] if update.scaled else []
+    return (lines + back if len(lines + back) <= room - (size[1] < 8) else lines)[
+        -max(size[1] - 2, 1) :
+    ]

@@ -1,0 +1,81 @@
+"""The inputs: each value of the guess and of the start, and the rate."""
+
+from gdtui.charts.canvas import Canvas, Span, to_left
+from gdtui.charts.picture import look
+from gdtui.core.settings import Values
+from gdtui.lab.lab import Lab, Subject
+from gdtui.messages import exact, fitted, number
+from gdtui.report.text import method, units
+from gdtui.tui.layout import Box
+from gdtui.tui.panes.common import Drawn, Spot, more, parameter_columns, titled
+from gdtui.tui.view import PARAMETER_ROWS, Input, View
+
+_LABEL = 7
+
+
+def input_rows(lab: Lab) -> tuple[Input, ...]:
+    return PARAMETER_ROWS if lab.runs else PARAMETER_ROWS[:1]
+
+
+def input_values(lab: Lab, row: Input) -> Values | None:
+    """A rate that all parameters share is one value."""
+    if row == "guess":
+        return lab.guess.values if lab.guess else None
+    if row == "start":
+        return lab.run.settings.start
+    rate = lab.run.rate_at(lab.step)
+    return rate if len(set(rate)) > 1 else rate[:1]
+
+
+def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
+    names, focused = lab.regression.names, view.focus == "parameters" or bool(view.typing)
+    typing = view.typing if view.typing and view.typing.input != "cell" else None
+    shown, width = parameter_columns(view.parameter, len(names), size[0] - _LABEL, 10)
+    drawn = Drawn(Canvas(*size), titled("Parameters") + more(shown, len(names)), _foot(lab))
+    canvas = drawn.canvas
+    for down, row in enumerate(input_rows(lab)):
+        values = input_values(lab, row)
+        ink = look(Subject("guess") if row == "guess" else Subject("run", lab.active)).ink
+        canvas.write(1, down, row, ink)
+        common = row == "rate" and len(values or ()) < len(names)
+        for column, place in enumerate([0] if common else shown):
+            x, name = _LABEL + column * width, "α" if common else names[place]
+            begin = canvas.write(x, down, f"{name} ", "dim")
+            room = max(min(width * (1 + common), size[0] - x) - (begin - x) - 1, 1)
+            drawn.spots.append(Spot(Box(x, down, width, 1), "input", (row, place)))
+            typed_here = typing and typing.input == row
+            here = (
+                focused
+                and view.focus != "data"
+                and view.input == row
+                and (common or place == view.parameter)
+            )
+            if typing and typed_here and place == typing.place:
+                canvas.write_spans(begin, down, typing.field.spans(room))
+            elif typing and typed_here:
+                canvas.write(begin, down, to_left(typing.fields[place].text, room), "text", "field")
+            else:
+                text = _value(values[place], room) if values else "press g" * (not column)
+                paper = "cursor" if here and not view.typing else "field"
+                canvas.write(begin, down, to_left(text, room), "text" if values else "dim", paper)
+            if here:
+                drawn.cursor = down
+    return drawn
+
+
+def _value(value: float, width: int) -> str:
+    return exact(value) if len(exact(value)) <= min(width, 12) else fitted(value, width)
+
+
+def _foot(lab: Lab) -> list[Span]:
+    if not lab.runs:
+        return [("descent waits until you reveal", "dim", "")]
+    run = lab.run
+    facts = [units(run), *method(run)]
+    if (share := run.share_of_limit) is not None and lab.step >= run.rate_since:
+        amount = (
+            f"{number(100 * share, 2 + (share > 0.99))}%" if share < 10 else f"{number(share, 2)}×"
+        )
+        limit = "rate limit" if len(" · ".join(facts)) < 15 else "limit"
+        facts.append(f"{amount} {'of' if share < 10 else 'the'} {limit}")
+    return [(" · ".join(facts), "bad" if run.unstable else "dim", "")]
