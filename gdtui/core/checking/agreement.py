@@ -53,11 +53,22 @@ def compare(loop: Loop, reading: Reading) -> Comparison:
     return comparison
 
 
+def far_off(loop: Loop, reading: Reading) -> bool:
+    """A quick look at the first rows, which spares most wrong ideas a full comparison."""
+    replay = Replay(loop, reading, 3)
+    for column in reading.telling:
+        room = 0.05 * abs(column.printed.values[:3])
+        unjudged = ~np.isfinite(room)
+        for way in replay.conventions(column):
+            if (column.printed.agrees(replay.expected(column, way), room) | unjudged).all():
+                return False
+    return True
+
+
 def _compare_rows(replay: Replay) -> Comparison:
     columns = replay.reading.columns
     # A float32 loop may well work out its loss in doubles.
-    telling = [column for column in columns if column.parameter is not None] or columns
-    single = all(column.printed.could_be_single for column in telling)
+    single = all(column.printed.could_be_single for column in replay.reading.telling)
     tries: list[Comparison] = []
     # The noise takes a second replay to know, and most right logs agree without it.
     for floats in (None, DOUBLE, *[SINGLE] * single):
@@ -70,13 +81,16 @@ def _compare_rows(replay: Replay) -> Comparison:
 
 
 def _best_agreement(replay: Replay, column: Column, floats: Arithmetic | None) -> Agreement:
+    excused = _both_overflow(replay, column, floats or DOUBLE)
+    if floats:
+        excused |= _swamped(replay, floats)
     tries = []
     for convention in replay.conventions(column):
         expected = replay.expected(column, convention)
         noise = replay.noise(column, convention, floats) if floats else 0.0
         # Noise that overflows would excuse anything.
         agrees = column.printed.agrees(expected, np.where(np.isfinite(noise), noise, 0.0))
-        agrees |= _both_overflow(replay, column, floats or DOUBLE)
+        agrees |= excused
         if agrees.all():
             return Agreement(len(agrees), convention, expected)
         tries.append(Agreement(int(agrees.argmin()), convention, expected))
@@ -89,3 +103,10 @@ def _both_overflow(replay: Replay, column: Column, floats: Arithmetic) -> Flags:
     blown_up = ~(replay.mse(False) < floats.ceiling)
     placeholder = (replay.steps == 0) & ~np.isfinite(values) & (column.parameter is None)
     return np.asarray(blown_up & ~(abs(values) < floats.ceiling**0.25) | placeholder)
+
+
+def _swamped(replay: Replay, floats: Arithmetic) -> Flags:
+    """From where an unstable run is all rounding error, as one that starts at the optimum is."""
+    size = np.maximum(replay.mse(False), 1e6 * replay.loop.problem.regression.mean_square)
+    noise = replay.mse_noise(floats, False)
+    return np.logical_or.accumulate(np.isfinite(noise) & (noise > size))

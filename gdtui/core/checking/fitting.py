@@ -1,6 +1,7 @@
 """The rate or the start that a log was made with, worked back from its numbers."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from gdtui.core import theory
 from gdtui.core.checking.agreement import growing
 from gdtui.core.checking.loops import Loop
 from gdtui.core.checking.readings import Reading
-from gdtui.core.checking.replay import Replay
+from gdtui.core.checking.replay import Convention, Replay
 from gdtui.core.data import Floats
 
 Family = Callable[[Floats], Loop]
@@ -29,10 +30,16 @@ def fitted_rates(loop: Loop, reading: Reading, each_its_own: bool = False) -> It
     if reading.evidence < 2 * len(unknown):
         return
     share = theory.share_of_limit(loop.frame, loop.loss, loop.settings, loop.settings.rate)
-    for times in [each / share for each in _SHARES_OF_THE_LIMIT] if share else _TIMES_THE_RATE:
-        found = _fit(lambda values: loop.at_rate(values * shape), unknown * times, reading, 0.0)
-        if found is not None:
-            yield from (loop.at_rate(_to_digits(each * shape, 15)) for each in _roundings(found))
+    multiples = [each / share for each in _SHARES_OF_THE_LIMIT] if share else _TIMES_THE_RATE
+    size = 1e-3 * unknown / (share or 1)
+
+    def at_rate(values: Floats) -> Loop:
+        return loop.at_rate(values * shape)
+
+    for way, times in product(_conventions(loop, reading), multiples):
+        if (found := _fit(at_rate, unknown * times, size, reading, way)) is not None:
+            for rounded in _roundings(found, 1e-9 * size):
+                yield loop.at_rate(_to_digits(rounded * shape, 15))
 
 
 def fitted_starts(loop: Loop, reading: Reading) -> Iterator[Loop]:
@@ -40,60 +47,84 @@ def fitted_starts(loop: Loop, reading: Reading) -> Iterator[Loop]:
         return loop.changed(start=tuple(values.tolist()))
 
     start, regression = np.array(loop.settings.start), loop.problem.regression
-    shown = {column.parameter for column in reading.columns}
-    if reading.evidence < 2 * len(start) or not shown.issuperset(range(len(start))):
+    if reading.evidence < 2 * len(start) or len(reading.parameters) < len(start):
         return
     size = regression.reach * regression.mean_square**0.5
-    if (found := _fit(starting, start, reading, size)) is not None:
-        yield from map(starting, _roundings(np.where(abs(found) < 1e-9 * size, 0.0, found)))
+    if (found := _fit(starting, start, size, reading, None)) is not None:
+        yield from map(starting, _roundings(found, 1e-9 * size))
 
 
 def first_step_rate(loop: Loop, reading: Reading) -> Loop | None:
     """At the common rate that comes nearest to the log's first step, if that goes downhill."""
-    rows = int((reading.steps == 0).sum()) + 1
-    small = np.array([1e-7 / theory.steepest(loop.loss.hessian(loop.frame))])
-    rate = _solve(lambda rate: _misses(loop.at_rate(rate), reading, rows), small, 0.0)
+    rows, way = reading.start_rows + 1, next(_conventions(loop, reading), None)
+    small = np.array([1e-5 / theory.steepest(loop.loss.hessian(loop.frame))])
+    rate = _solve(lambda rate: _misses(loop.at_rate(rate), reading, rows, way), small, small)
     return loop.at_rate(_to_digits(rate, 3)) if rate[0] > small[0] else None
 
 
-def _fit(family: Family, values: Floats, reading: Reading, size: Floats | float) -> Floats | None:
+def _conventions(loop: Loop, reading: Reading) -> Iterator[Convention | None]:
+    """Those that the log's start allows, which no rate can change."""
+    rows = reading.start_rows
+    for way in Replay(loop, reading, 1).conventions(reading.telling[0]):
+        if not rows or abs(_misses(loop, reading, rows, way)).max() < _HOPELESS:
+            yield way
+
+
+def _fit(
+    family: Family, values: Floats, size: Floats, reading: Reading, way: Convention | None
+) -> Floats | None:
     """A few rows first, where the problem is nearly linear; each answer starts the next."""
-    first = int((reading.steps == 0).sum()) + -(-len(values) // len(reading.columns)) + 1
+    first = reading.start_rows + len(values) // len(reading.telling) + 1
     for rows in growing(min(len(reading.steps), _MOST_ROWS), first):
 
         def misses(values: Floats, rows: int = rows) -> Floats:
-            return _misses(family(values), reading, rows)
+            return _misses(family(values), reading, rows, way)
 
         values = _solve(misses, values, size)
         if not abs(misses(values)).max() < _HOPELESS:
             return None
-    return values
+    return _evened(misses, values, size)
 
 
-def _misses(loop: Loop, reading: Reading, rows: int) -> Floats:
+def _misses(loop: Loop, reading: Reading, rows: int, way: Convention | None) -> Floats:
     """Each cell's distance from the loop's value, in units of its rounding."""
     replay, columns = Replay(loop, reading, rows), []
-    for column in reading.columns:
+    for column in reading.parameters or reading.columns[:1]:
         values = column.printed.values[:rows]
         # Late rows are given room for the float errors that gather in them.
         rounding = column.printed.rounding[:rows] + 1e-7 * replay.steps * abs(values)
-        ways = [
-            np.where(abs(values) < 1e100, (replay.expected(column, way) - values) / rounding, 0.0)
-            for way in replay.conventions(column)
-        ]
-        columns.append(min(ways, key=_size))
+        distances = (replay.expected(column, way) - values) / rounding
+        columns.append(np.where(abs(values) < 1e100, distances, 0.0))
     return np.concatenate(columns)
 
 
-def _solve(misses: Misses, values: Floats, size: Floats | float) -> Floats:
+def _slopes(misses: Misses, values: Floats, now: Floats, nudges: Floats) -> Floats:
+    slopes = np.column_stack([misses(values + nudge) - now for nudge in np.diag(nudges)])
+    return slopes if np.isfinite(_size(slopes.ravel())) else np.zeros_like(slopes)
+
+
+def _evened(misses: Misses, values: Floats, size: Floats) -> Floats:
+    """Lawson's reweighting: rounding bounds the largest miss, not the sum of their squares."""
+    now, nudges = misses(values), 1e-6 * (abs(values) + size)
+    slopes, weights = _slopes(misses, values, now, nudges), np.ones(len(now))
+    for _ in range(40):
+        roots = np.sqrt(weights / weights.max())
+        move = np.linalg.lstsq(slopes * roots[:, None], -now * roots)[0]
+        left = abs(now + slopes @ move)
+        if not 0.9 < left.max() < 3:
+            break
+        weights *= left + 1e-3
+    return np.asarray(values + nudges * move)
+
+
+def _solve(misses: Misses, values: Floats, size: Floats) -> Floats:
     """Gauss-Newton, with each move cut back until it helps."""
     now = misses(values)
     for _ in range(25):
-        nudges = 1e-5 * (abs(values) + size)
-        slopes = np.column_stack([misses(values + nudge) - now for nudge in np.diag(nudges)])
-        if not np.isfinite(slopes).all():
+        nudges = 1e-6 * (abs(values) + size)
+        if not np.isfinite(_size(now)):
             break
-        move = nudges * np.linalg.lstsq(slopes, -now)[0]
+        move = nudges * np.linalg.lstsq(_slopes(misses, values, now, nudges), -now)[0]
         for share in (1, 0.3, 0.03, 1e-3):
             if _size(then := misses(values + share * move)) < _size(now):
                 break
@@ -111,7 +142,8 @@ def _size(misses: Floats) -> float:
     return size if size < np.inf else np.inf
 
 
-def _roundings(values: Floats) -> Iterator[Floats]:
+def _roundings(values: Floats, negligible: Floats) -> Iterator[Floats]:
+    values = np.where(abs(values) < negligible, 0.0, values)
     return map(np.array, dict.fromkeys(tuple(_to_digits(values, n)) for n in range(1, 10)))
 
 

@@ -38,10 +38,23 @@ class Reading:
         return self.layout.columns
 
     @property
+    def parameters(self) -> list[Column]:
+        return [column for column in self.columns if column.parameter is not None]
+
+    @property
+    def telling(self) -> list[Column]:
+        """The parameters where there are any, since a loss may follow several conventions."""
+        return self.parameters or list(self.columns)
+
+    @property
+    def start_rows(self) -> int:
+        return int(np.searchsorted(self.steps, 1))
+
+    @property
     def evidence(self) -> int:
         """How many numbers there are after the start, not counting repeats."""
-        later = np.flatnonzero(self.steps > 0)[:1000]
-        return sum(len(np.unique(column.printed.values[later])) for column in self.columns)
+        later = slice(self.start_rows, self.start_rows + 200)
+        return sum(len(set(column.printed.values[later].tolist())) for column in self.columns)
 
 
 def readings(layouts: Sequence[Layout]) -> Iterator[Reading]:

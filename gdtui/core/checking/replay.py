@@ -34,8 +34,9 @@ class Convention(NamedTuple):
 class Replay:
     def __init__(self, loop: Loop, reading: Reading, rows: int) -> None:
         self.loop, self.reading, self.steps = loop, reading, reading.steps[:rows]
-        self._points, self.mse = cache(self._points_of), cache(self._mse_of)
+        self._points = cache(self._points_of)
         self._drift = cache(self._drift_of)
+        self.mse = cache(self._mse_of)
 
     def conventions(self, column: Column) -> Iterator[Convention | None]:
         """The ways in which the column may have been worked out, the loop's own first."""
@@ -49,7 +50,7 @@ class Replay:
         if not loss.quadratic and column.title.lower() == "mse":
             kinds.reverse()
         yield from kinds
-        if any(other.parameter is not None for other in self.reading.columns):
+        if self.reading.parameters:
             yield from (kind._replace(early=True) for kind in kinds)
 
     def expected(self, column: Column, convention: Convention | None) -> Floats:
@@ -64,18 +65,21 @@ class Replay:
 
     def noise(self, column: Column, convention: Convention | None, floats: Arithmetic) -> Floats:
         """How far a right loop's value may lie from the expected one, before it is printed."""
-        frame, regression = self.loop.frame, self.loop.problem.regression
         if convention is None:
             drift = self._drift(floats, False)
-            shown = drift if self.reading.in_scaled_units else drift @ abs(frame.to_data).T
-            return shown[:, column.parameter]
-        mse = self.mse(convention.early)
-        off = np.linalg.norm(self._drift(floats, convention.early) @ abs(frame.to_white).T, axis=1)
+            if not self.reading.in_scaled_units:
+                drift = drift @ abs(self.loop.frame.to_data).T
+            return drift[:, column.parameter]
+        _, factor, power, early = convention
+        least, most = self.mse(early), self.mse(early) + self.mse_noise(floats, early)
+        return np.asarray((factor * most) ** power - (factor * least) ** power)
+
+    def mse_noise(self, floats: Arithmetic, early: bool) -> Floats:
+        regression, mse = self.loop.problem.regression, self.mse(early)
+        off = np.linalg.norm(self._drift(floats, early) @ abs(self.loop.frame.to_white).T, axis=1)
         errors = 4 * floats.epsilon * np.sqrt(mse + regression.mean_square)
-        most = off * (2 * np.sqrt(mse - regression.optimum.mse) + off)
-        most += errors * (2 * np.sqrt(mse) + errors)
-        factor, power = convention.factor, convention.power
-        return np.asarray((factor * (mse + most)) ** power - (factor * mse) ** power)
+        of_parameters = off * (2 * np.sqrt(mse - regression.optimum.mse) + off)
+        return np.asarray(of_parameters + errors * (2 * np.sqrt(mse) + errors))
 
     def _points_of(self, early: bool) -> Floats:
         return self.loop.points(np.maximum(self.steps - early, 0))

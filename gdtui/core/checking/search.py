@@ -7,7 +7,7 @@ from itertools import chain, permutations
 
 import numpy as np
 
-from gdtui.core.checking.agreement import Comparison, compare
+from gdtui.core.checking.agreement import Comparison, compare, far_off
 from gdtui.core.checking.fitting import fitted_rates, fitted_starts
 from gdtui.core.checking.loops import Loop, Sequential, WrongParameter
 from gdtui.core.checking.readings import Reading
@@ -27,8 +27,7 @@ def trials(loops: Iterable[Loop], readings: Sequence[Reading]) -> Iterator[Trial
     for loop in loops:
         for reading in readings:
             yield loop, reading
-            shows_parameters = any(column.parameter is not None for column in reading.columns)
-            if loop.settings.scale != "raw" and shows_parameters:
+            if loop.settings.scale != "raw" and reading.parameters:
                 yield loop, replace(reading, in_scaled_units=True)
 
 
@@ -39,14 +38,22 @@ def closest(loop: Loop, readings: Sequence[Reading]) -> Comparison:
         tries.append(compare(*trial))
         if tries[-1].matches:
             break
+    return max(tries, key=_nearness)
+
+
+def _nearness(comparison: Comparison) -> tuple[int, int, bool]:
+    reading = comparison.reading
+    pairs = zip(reading.columns, comparison.columns, strict=True)
+    parameters = [agreement.rows for column, agreement in pairs if column.parameter is not None]
     # A first row that is not the start is more likely the first step than another start.
-    return max(tries, key=lambda each: (each.rows, each.reading.steps[0] > 0 and not each.rows))
+    after_the_start = not comparison.rows and reading.steps[0] > 0
+    return comparison.rows, min(parameters, default=0), bool(after_the_start)
 
 
 def first_match(true: Loop, candidates: Iterable[Trial]) -> Comparison | None:
     limit = true.effort.spent + _PATIENCE
     for trial in candidates:
-        if (comparison := compare(*trial)).matches:
+        if not far_off(*trial) and (comparison := compare(*trial)).matches:
             return comparison
         if true.effort.spent > limit:
             break

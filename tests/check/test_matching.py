@@ -1,0 +1,172 @@
+"""A right loop matches, however it prints."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.check.textbook import STAGES, TIME, check, descend, run, table
+
+FORMS = {
+    "full": str,
+    "fixed": "{:.4f}".format,
+    "coarse": "{:.2f}".format,
+    "general": "{:g}".format,
+    "three digits": "{:.3g}".format,
+    "scientific": "{:.2e}".format,
+    "rounded": lambda value: str(round(float(value), 5)),
+    "cut": lambda value: str(np.trunc(float(value) * 1000) / 1000),
+    "numpy": lambda value: str(np.array([value]))[1:-1],
+}
+
+
+@settings(max_examples=120, derandomize=True, database=None, deadline=None)
+@given(
+    form=st.sampled_from(list(FORMS)),
+    rate=st.sampled_from([1e-6, 1e-4, 5e-4, 9e-4, 1e-3, 0.01, 1.0]),
+    start=st.sampled_from([(0.0, 0.0), (1.0, -1.0), (0.41, 2.5), (-0.3, 7.25)]),
+    kind=st.sampled_from([np.float64, np.float32]),
+    steps=st.sampled_from([5, 40, 300]),
+    every=st.sampled_from([1, 2, 5]),
+    first=st.integers(0, 1),
+    counted_from=st.integers(0, 1),
+    columns=st.sampled_from([(0, 1), (1, 0, 2), (2,)]),
+    loss_factor=st.sampled_from([1, 0.5, 5]),
+    header=st.booleans(),
+)
+def test_a_right_loop_matches_in_any_format(
+    form, rate, start, kind, steps, every, first, counted_from, columns, loss_factor, header
+):
+    rows = descend(steps + 1, rate, start, kind=kind)
+    with np.errstate(all="ignore"):
+        rows = [(a, b, loss_factor * mse) for a, b, mse in rows]
+    columns = columns if header else sorted(columns)
+    cells = [(k + counted_from - first, *(row[i] for i in columns)) for k, row in enumerate(rows)]
+    names = ",".join(["step", *(("a", "b", "loss")[i] for i in columns)]) * header
+    with np.errstate(all="ignore"):
+        log = table(cells[first::every], names, FORMS[form])
+    result = check(log, "game-time", "--rate", str(rate), "--start", f"{start[0]},{start[1]}")
+    assert result["matches"], (result, log)
+
+
+@pytest.mark.parametrize(
+    ("header", "order"),
+    [
+        ("m,b", (0, 1)),
+        ("c,m", (1, 0)),
+        ("b,w,J", (1, 0, 2)),
+        ("Cost,Intercept,Slope", (2, 1, 0)),
+        ("theta0,theta1", (1, 0)),
+        ("θ₁,θ₀", (0, 1)),
+        ("w0,w1", (1, 0)),
+        ("w0,b", (0, 1)),
+        ("bias,weight", (1, 0)),
+        ("const,time", (1, 0)),
+        ("foo,bar", (0, 1)),
+        ("slope", (0,)),
+        ("b,a,grad_a", (1, 0, 2)),
+        ("", (0, 1, 2)),
+        ("", (1, 0)),
+        ("", (2,)),
+    ],
+)
+def test_names(header, order):
+    assert check(table([[row[i] for i in order] for row in descend()], header))["matches"]
+
+
+def test_names_are_believed():
+    assert not check(table([row[:2] for row in descend()], "theta0,theta1"))["matches"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "step {k}: a={a:.4f}, b={b:.4f}, loss={loss:.2f}",
+        "Epoch [{k}/12], Loss: {loss:.4f}",
+        "Iteration {k:4} | Cost {loss:.2e} dj_dw: 1.5 | w: {a: .3e}, b:{b: .5e}",
+        "Cost after iteration {k}: {loss}",
+        "{k} theta = [{b:.8f} {a:.8f}]",
+        "{k}: a, b = {a}, {b}",
+        "{k} [{a:.5f} {b:.5f}] {loss:.3f}",
+        "({k}, np.float64({a}), np.float64({b}))",
+        '{{"epoch": {k}, "w": [{a}], "b": {b}, "lr": 0.0001}}',
+        "epoch {k} loss tensor({loss:.4f}, grad_fn=<MseLossBackward0>)",
+        "{k}\t{a:.3f}\t{b:.3f}",
+    ],
+)
+def test_print_output(line):
+    lines = [line.format(k=k, a=a, b=b, loss=loss) for k, (a, b, loss) in enumerate(descend())]
+    log = "\n".join(["Training", *lines[::2], "Done"])
+    assert check(log)["matches"]
+    assert check(log, "game-time", "--rate", "0.0002")["factor"] == 0.5
+
+
+def test_utf16_and_decimal_commas():
+    log = table(descend(), "a,b,loss", "{:.4f}".format)
+    assert check(log.encode("utf-16"))["matches"]
+    assert check(log.replace(",", ";").replace(".", ","))["matches"]
+
+
+def test_loss_from_before_the_update():
+    rows = descend()
+    log = [(k, *rows[k + 1][:2], rows[k][2] / 2) for k in range(0, 12, 3)]
+    result = check(table(log, "epoch,w,b,cost"))
+    assert result["matches"]
+    assert "before its update" in str(result["notes"]) and "MSE/2" in str(result["notes"])
+
+
+@pytest.mark.parametrize("first", [0, 1, 100])
+def test_every_kth_step_without_a_step_column(first):
+    result = check(table(descend(1000)[first::100], "a,b,loss", "{:.5f}".format))
+    assert result["matches"] and "100 steps apart" in str(result["notes"])
+
+
+def test_a_parameter_that_is_zero_but_for_rounding(tmp_path: Path):
+    x, y = [-0.3, -0.1, 0.1, 0.3], [-0.9, -0.3, 0.3, 0.9]
+    (data := tmp_path / "d.csv").write_text(table(zip(x, y, strict=True), "x,y"))
+    log = table(descend(600, 0.9, x=x, y=y), "a,b,loss")
+    assert check(log, str(data), "--rate", "0.9")["matches"]
+
+
+def test_a_long_float32_run():
+    rows = descend(5000, (1e-4, 0.01), kind=np.float32)
+    log = table([(k, *row) for k, row in enumerate(rows)], "step,a,b,loss")
+    result = check(log, "game-time", "--rate", "0.0001,0.01")
+    assert result["matches"] and "float32" in str(result["notes"])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *(f"line --optimizer {name}" for name in ("momentum", "nesterov", "adagrad", "rmsprop")),
+        *(f"houses --scale {name}" for name in ("raw", "standard-sample", "minmax", "whiten")),
+        "game-time",
+        "game-time --rate 1",
+        "plane",
+        "quadratic --optimizer adam --scale standard --loss half-mse",
+        "outlier --loss huber --batch 3 --seed 2",
+        "line --gradient forward --no-intercept",
+        "line --degree 4",
+    ],
+)
+def test_the_log_that_fit_writes(options):
+    log = run("fit", *options.split(), "--steps", "300", "--log", "-").stdout
+    assert check(log, *options.split())["matches"]
+
+
+def test_scaled_units_under_the_scale_given():
+    x = (np.array(TIME) - 30) / np.std(TIME)
+    log = table(descend(rate=0.1, x=x), "a,b,loss")
+    assert check(log, "game-time", "--rate", "0.1", "--scale", "standard")["matches"]
+
+
+def test_without_a_rate_a_file_is_judged_at_the_logs_own(tmp_path: Path):
+    (data := tmp_path / "d.csv").write_text(table(zip(TIME, STAGES, strict=True), "x,y"))
+    result = check(table(descend(rate=3e-4), "a,b,loss", "{:.4f}".format), str(data))
+    assert result["matches"] and result["rate"] == [3e-4, 3e-4]
+    assert "--rate" in result["notes"][0]
+    slipped = check(table(descend(rate=3e-4, slip="sequential"), "a,b,loss"), str(data))
+    assert (slipped["cause"], slipped["factor"]) == ("sequential", None)
+    assert check(table(descend(rate=-3e-4), "a,b,loss"), str(data))["factor"] == -1
