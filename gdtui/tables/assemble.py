@@ -38,11 +38,15 @@ def plan_for(batches: Iterable[Batch], grid: Grid, options: ReadOptions) -> Plan
 def assemble(grid: Grid, options: ReadOptions) -> Table:
     """Read as the first rows suggest, and again if the whole file shows otherwise."""
     plan = plan_for([grid.sample], grid, options)
-    readers, lines = _read(grid, plan, options)
+    readers, lines = _read(grid, plan, options, ())
     final = _plan(readers, grid, options)
-    if final.readings != plan.readings:
-        del readers
-        readers, lines = _read(grid, final, options)
+    # One reading can show a mark that hid behind the other, so a third may be needed.
+    for _ in range(2):
+        if final.readings != plan.readings:
+            plan, seen = final, [reader.evidence for reader in readers]
+            del readers
+            readers, lines = _read(grid, plan, options, seen)
+            final = _plan(readers, grid, options)
     doubts = final.decimal.doubts | final.date_order.doubts
     header = grid.header or [""] * len(readers)
     places = [place for place, name in enumerate(header) if name or not readers[place].is_empty]
@@ -51,7 +55,7 @@ def assemble(grid: Grid, options: ReadOptions) -> Table:
     labels: dict[int, Column] = {}
     for place, name in zip(places, names, strict=True):
         reader = readers[place]
-        kind = "text" if reader.is_empty else final.kinds[place]
+        kind = "text" if reader.is_empty else plan.kinds[place]
         column = Column(
             name, reader.values, kind, tuple(reader.levels), bool(header[place]), doubts.get(place)
         )
@@ -62,8 +66,12 @@ def assemble(grid: Grid, options: ReadOptions) -> Table:
     return _without(Table(tuple(columns), all_notes, lines), totals)
 
 
-def _read(grid: Grid, plan: Plan, options: ReadOptions) -> tuple[list[ColumnReader], Sequence[int]]:
+def _read(
+    grid: Grid, plan: Plan, options: ReadOptions, seen: Sequence[dict[str, Evidence]]
+) -> tuple[list[ColumnReader], Sequence[int]]:
     readers = [ColumnReader(*reading, grid.length) for reading in plan.readings]
+    for reader, evidence in zip(readers, seen, strict=False):
+        reader.evidence = evidence
     numeric = [kind == "number" for kind in plan.kinds]
     shortcut = Shortcut(numeric, DECIMALS[plan.decimal.way], plan.decimal.firm)
 
@@ -115,9 +123,10 @@ def _distinct(header: Sequence[str]) -> tuple[list[str], list[str]]:
     """A name of its own for every column, and a note where the file repeats one."""
     names: dict[str, None] = {}
     notes: list[str] = []
+    taken = set(header)
     for position, given in enumerate(header, 1):
         name = given or f"column {position}"
-        while name in names or (name != given and name in header):
+        while name in names or (name != given and name in taken):
             name = f"{name} ({position})"
         if given and name != given and not notes:
             notes.append(f"Several columns are named {given}, so column {position} is {name}.")

@@ -80,12 +80,18 @@ def parse_ahead(
     # pandas lets go of the interpreter while it parses, so threads do share the work.
     with ThreadPoolExecutor(_WORKERS) as pool:
         waiting: deque[tuple[str, Future[Parsed | None]]] = deque()
+
+        def oldest() -> tuple[str, Parsed | None]:
+            block, result = waiting.popleft()
+            # The decimal mark may have been settled while the block was waiting.
+            return block, result.result() or parse(block)
+
         for block in blocks:
             waiting.append((block, pool.submit(parse, block)))
             if len(waiting) > _WORKERS:
-                oldest, result = waiting.popleft()
-                yield oldest, result.result()
-        yield from ((block, result.result()) for block, result in waiting)
+                yield oldest()
+        while waiting:
+            yield oldest()
 
 
 def _with_numpy(block: str, separator: str, shortcut: Shortcut) -> Parsed | None:

@@ -42,6 +42,7 @@ _GROUPED = {
 _NOT_DIGITS = str.maketrans("", "", ".,' ")
 
 _EPOCH = datetime(1970, 1, 1)
+_LAST = datetime(9999, 12, 31, 23, 59, 59)
 _MONTH_NAMES = (
     "january januar janvier enero",
     "february februar février febrero",
@@ -151,7 +152,9 @@ def read_date(text: str, order: str | None = None) -> float:
 
 def date_text(days: float) -> str:
     """The ISO form, with the time of day only where there is one."""
-    moment = _EPOCH + timedelta(milliseconds=round(days * MICROSECONDS_A_DAY / 1000))
+    # A zone can carry the first or last date past the calendar's end.
+    first, last = ((end - _EPOCH) / timedelta(milliseconds=1) for end in (datetime.min, _LAST))
+    moment = _EPOCH + timedelta(milliseconds=min(max(round(days * 86_400_000), first), last))
     return moment.isoformat(" ").removesuffix(" 00:00:00")
 
 

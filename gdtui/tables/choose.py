@@ -42,8 +42,9 @@ def choose_columns(table: Table, x: Sequence[str] = (), y: str | None = None) ->
     xs = list(dict.fromkeys(_find(table, name) for name in x))
     asked_y = None if y is None else _find(table, y)
     free = [place for place in range(len(columns)) if place not in xs and place != asked_y]
-    numeric = [place for place in free if _is_measured(table, place)]
-    counters = [] if xs and y is not None else [p for p in numeric if _is_counter(table, p)]
+    headed = any(column.named for column in columns)
+    numeric = [place for place in free if _is_measured(columns[place], headed)]
+    counters = [] if xs and y is not None else [p for p in numeric if _is_counter(table, p, headed)]
     measured = [place for place in numeric if place not in counters]
     chosen_y = _default_y(table, free, measured or numeric) if asked_y is None else asked_y
     if chosen_y in xs:
@@ -61,7 +62,7 @@ def choose_columns(table: Table, x: Sequence[str] = (), y: str | None = None) ->
         )
     for place in (*xs, chosen_y):
         _check_usable(columns[place], is_y=place == chosen_y)
-    unused = [place for place in free if place not in xs and place != chosen_y]
+    unused = sorted(set(free) - {*xs, chosen_y})
     counters = [place for place in unused if place in counters and not x]
     notes = [f"Left out {columns[place].name}, which only numbers the rows." for place in counters]
     if rest := [columns[place].name for place in unused if place not in counters]:
@@ -115,21 +116,19 @@ def _default_y(table: Table, free: Sequence[int], numeric: Sequence[int]) -> int
     return numeric[-1]
 
 
-def _is_measured(table: Table, place: int) -> bool:
+def _is_measured(column: Column, headed: bool) -> bool:
     """Numeric, and more than a few workings beside a table, under no name."""
-    column = table.columns[place]
     if column.kind != "number":
         return False
-    if column.named or not any(other.named for other in table.columns):
+    if column.named or not headed:
         return True
-    return bool(2 * np.count_nonzero(np.isnan(column.values)) < len(table))
+    return bool(2 * np.count_nonzero(np.isnan(column.values)) < len(column.values))
 
 
-def _is_counter(table: Table, place: int) -> bool:
+def _is_counter(table: Table, place: int, headed: bool) -> bool:
     column = table.columns[place]
     if column.named and not _COUNTER_NAME.fullmatch(column.name):
         return False
-    headed = any(other.named for other in table.columns)
     if not headed and (place > 0 or len(table.columns) < 3):
         return False
     values = column.values[np.isfinite(column.values)]

@@ -34,7 +34,7 @@ DATE_ORDER = Convention("date_order", DATE_ORDERS, ("day first", "month first"))
 @dataclass(frozen=True)
 class Settlement:
     way: int  # a position in the convention's values
-    firm: bool = True  # False where more cells of the same form could still change it
+    firm: bool = True  # False while no cell has given a reason for it
     doubts: dict[int, InputError] = field(default_factory=dict)  # by column
     notes: tuple[str, ...] = ()
 
@@ -42,23 +42,23 @@ class Settlement:
 def settle_decimal(
     columns: dict[int, Evidence], given: str | None, separator: str | None
 ) -> Settlement:
-    cell = next((column.either for column in columns.values() if column.either), None)
-    if given or not cell or any(column.only for column in columns.values()):
+    unclear = [column.either for column in columns.values() if column.either]
+    if given or not unclear or any(column.only for column in columns.values()):
         return _settle(DECIMAL, columns, given, usual=int(separator == ";"))
     # No cell decides, but a file's separator shows the custom of whoever wrote it.
-    if separator == "," and "." in cell:
-        return Settlement(0)
-    if separator == ";":
-        way = 1 if "," in cell else None
-    else:
-        way = 0 if "." in cell or separator == "," else None
-    if way is None:
-        return _settle(DECIMAL, columns, None)
+    way = int(separator == ";")
+    if separator == ",":
+        unclear = [cell for cell in unclear if "," in cell]
+    elif not all(DECIMALS[way] in cell for cell in unclear):
+        return _settle(DECIMAL, columns, None, usual=way)
+    if not unclear:
+        return Settlement(way)
+    cell = unclear[0]
     note = (
         f"Read {cell} as {_reading(cell, way)}. "
         f"For {_reading(cell, 1 - way)}, give --decimal {DECIMALS[1 - way]}"
     )
-    return Settlement(way, firm=False, notes=(note,))
+    return Settlement(way, notes=(note,))
 
 
 def settle_date_order(columns: dict[int, Evidence], given: str | None) -> Settlement:

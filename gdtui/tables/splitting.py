@@ -14,7 +14,7 @@ from gdtui.tables.cells import is_value, is_word
 SPACES = " "
 # The likelier a character is to stand inside a cell, the later it comes.
 _SEPARATORS = ("\t", ";", "|", ",", "，", SPACES)
-_UNSPLIT = re.compile(r"[-+\d.,eE]*\d[\s;|]+[-+\d.,eE\s;|]*")
+_LETTER = re.compile(r"[^\W\d_eE]")
 _COMMA_PAIR = re.compile(r"[-+]?\d+,(\d+)(?:[eE][-+]?\d+)?")
 _END = "\uffff"
 
@@ -64,19 +64,18 @@ def find_separator(lines: Sequence[str], decimal: str | None) -> str:
     filled = [line for line in lines if line.strip()]
     # The last lines are past any title, and a line's start tells as much as its whole.
     sample = [line[:400] for line in filled[-60:]]
+    present = [each for each in _SEPARATORS if any(each in line.strip(" ") for line in sample)]
+    headed = {each: _fits_a_header(filled, each) for each in present}
     scores = {
-        separator: sum(_score(split_line(line, separator)) for line in sample)
-        for separator in _SEPARATORS
-        if any(separator in line.strip(" ") for line in sample)
+        each: sum(_score(split_line(line, each), headed[each]) for line in sample)
+        for each in present
     }
     unsplit = sum(is_value(line) for line in sample if not _COMMA_PAIR.match(line))
     best = max(scores.values(), default=0)
     good = [each for each, score in scores.items() if 2 * score >= best and score > unsplit]
     if not good:
         return "\t" if unsplit else ","
-    found = good[0]
-    if len(good) > 1:
-        found = next((each for each in good if _fits_a_header(filled, each)), found)
+    found = max(good, key=headed.__getitem__)
     return "\t" if found == "," and _is_one_column(list(map(str.strip, filled)), decimal) else found
 
 
@@ -87,13 +86,14 @@ def _fits_a_header(lines: Sequence[str], separator: str) -> bool:
     return width > 1 and any(len(row) == width and not any(map(is_value, row)) for row in rows)
 
 
-def _score(cells: list[str]) -> int:
+def _score(cells: list[str], headed: bool) -> int:
     """Two values make a row of data. Numbers left joined show a wrong separator."""
-    values = [is_value(cell) for cell in cells]
-    joined = any(
-        not value and _UNSPLIT.fullmatch(cell) for cell, value in zip(cells, values, strict=True)
-    )
-    return 0 if joined else min(sum(values), 2)
+    # Under a header that fits, digits with spaces between them are a telephone number or the like.
+    joined = r"\d\W*?[\t;|]" if headed else r"\d\W*?[\s;|]"
+    others = [cell.strip(" ") for cell in cells if not is_value(cell)]
+    if any(re.search(joined, cell) and not _LETTER.search(cell) for cell in others):
+        return 0
+    return min(len(cells) - len(others), 2)
 
 
 def _is_one_column(lines: list[str], decimal: str | None) -> bool:

@@ -1,9 +1,10 @@
 """A table in a text file, read a block at a time."""
 
 import os
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain
 from typing import BinaryIO
 
 from gdtui.messages import InputError, Progress
@@ -15,13 +16,16 @@ from gdtui.tables.rows import Batch, Grid, Shortcut, Sieve
 from gdtui.tables.splitting import find_separator, lines_of, split_rows, unclosed_quote
 from gdtui.tables.table import ReadOptions
 
+_HEAD_CHARACTERS = 100_000
+_FEWEST_LINES = 30
+
 
 def text_grid(
     file: BinaryIO, name: str, options: ReadOptions, wanted: Sequence[str], progress: Progress
 ) -> Grid | None:
     size = file.seek(0, os.SEEK_END)
     decoder = Decoder(file, name, options.encoding)
-    head, rest = _head(decoder.blocks(), (options.header or 0) + HEAD_ROWS)
+    head, rest = _head(decoder.blocks(), options.header or 0)
     whole = not any(rest)
     start = "".join(head).strip()
     if whole and not start:
@@ -36,6 +40,8 @@ def text_grid(
         grid = grid_of_rows(rows, separator, options.header, wanted, progress)
         return grid and replace(grid, notes=lambda: [*decoder.notes, *grid.notes()])
     if not (layout := find_layout(rows, separator, options.header, wanted)):
+        if unclosed:
+            raise unclosed_quote(len(head) - len(unclosed) + 1)
         return None
     sample = Sieve(layout, separator).batch(rows)
     notes: list[str] = []
@@ -44,7 +50,7 @@ def text_grid(
         sieve = Sieve(layout, separator)
         yield sieve.batch(rows)
         carried, line = unclosed, len(head) - len(unclosed) + 1
-        blocks = _head(decoder.blocks(), (options.header or 0) + HEAD_ROWS)[1]
+        blocks = _head(decoder.blocks(), options.header or 0)[1]
         for block, parsed in parse_ahead(blocks, size, layout, separator, shortcut):
             progress("Reading", file.tell() / size)
             if parsed and not carried:
@@ -63,8 +69,11 @@ def text_grid(
     return Grid(layout.header, sample, batches, notes.copy, length, separator)
 
 
-def _head(blocks: Iterator[str], most: int) -> tuple[list[str], Iterator[str]]:
+def _head(blocks: Iterator[str], header_line: int) -> tuple[list[str], Iterator[str]]:
     """The first lines, and the blocks that follow them."""
     first = next(blocks, "")
-    head = lines_of(first, most)
+    head = lines_of(first, header_line + HEAD_ROWS)
+    # These are read cell by cell, twice, so of long lines a few must do.
+    fitting = bisect(list(accumulate(map(len, head))), _HEAD_CHARACTERS)
+    del head[max(fitting, header_line + _FEWEST_LINES) :]
     return head, filter(None, chain([first[sum(map(len, head)) :]], blocks))

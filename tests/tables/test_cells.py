@@ -93,3 +93,7 @@ def test_not_one_date(text: str) -> None:
 def test_the_order_settles_a_date() -> None:
     assert date_text(read_date("01/02/2026", "dmy")) == "2026-02-01"
     assert date_text(read_date("01/02/2026 6:30 pm", "mdy")) == "2026-01-02 18:30:00"
+
+
+def test_a_date_at_the_calendars_end_can_be_shown() -> None:
+    assert date_text(read_date("9999-12-31 23:00-05:00")).startswith("9999-12-31")

@@ -113,7 +113,8 @@ def test_a_table_reads_back(data: st.DataObject) -> None:
     written = io.StringIO()
     quoting, end = one_of(csv.QUOTE_MINIMAL, csv.QUOTE_ALL), one_of("\n", "\r\n", "\r")
     writer = csv.writer(written, delimiter=separator, quoting=quoting, lineterminator=end)
-    written.write(one_of("", "Results of trial 3, as measured in May" + end * 2, "# by me 2" + end))
+    title = "The results of trial 3" + (", as measured in May" if names else "")
+    written.write(one_of("", title + end * 2, "# by me 2" + end))
     writer.writerows([names] if names else [])
     for day, row in zip(days, rows, strict=True):
         writer.writerow(([day.strftime(date_form)] if date_form else []) + list(map(spelled, row)))
@@ -155,6 +156,7 @@ def test_untidy_files_read_alike_at_every_size(data: st.DataObject) -> None:
     [
         b"x\ty\n" + b"1\t1.200\n" * 99 + b"2\t0,5\n",
         b"x\ty\n" + b"1\t1,200\n" * 99 + b"2\t0.5\n",
+        b"x\ty\n" + b"1\t1.200\n" * 50 + b"1\t0.25\n" + b"1\t1.200\n" * 50 + b"2\t0,5\n",
         b"x;y\n" + b"1;2\n" * 99 + b"2;0.5\n" * 99,
         b"x,y\n" + b"1,2.5\n" * 99 + b'2,"0,5"\n',
         b"x,y\n" + b"1,2\n" * 20 + b"1,word\n" * 99,

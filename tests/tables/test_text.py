@@ -59,6 +59,7 @@ def question(table: Table) -> InputError:
         "x,y\n1,2.5\n2,7\nx,y\n4,3\n\nTotal,12.5\nMean,4.17\nSource: me, you, them\n",
         "x\t1\t2\t4\ny\t2.5\t7\t3\n",
         "Range,1,5\n\nn,x,y\na,1,2.5\nb,2,7\nc,4,3\n",
+        "phone,x,y\n555 12 34,1,2.5\n555 56 78,2,7\n555 90 12,4,3\n",
         "c,x,y\n#f00,1,2.5\n#0f0,2,7\n#00f,4,3\n",
         'n,x,y\n"two\nlines",1,2.5\n5" pipe,2,7\nRoom 1 2,4,3\n',
         "n,x,y\na,1,2.5\nb,2,7\nA Total,3,9.5\nc,4,3\nB Total,4,3\nGrand Total,7,12.5\n",
@@ -149,6 +150,7 @@ def test_the_separators_custom_is_followed_with_a_note(text: str, value: float) 
     [
         ("x\ty\n1\t1,200\n2\t2,400\n", "decimal", "1,200"),
         ("x;y\n1;1.200\n2;2.400\n", "decimal", "1.200"),
+        ("x\ty\n1.500\t1,200\n", "decimal", "1.500"),
         ("x;y\n1;1,5\n2;2.5\n", "decimal", "2.5"),
         ("d,y\n01/02/2026,4\n03/04/2026,9\n", "date_order", "01/02/2026"),
         ("d,y\n13/02/2026,4\n03/14/2026,9\n", "date_order", "03/14/2026"),
