@@ -43,8 +43,8 @@ def automatic_rate(problem: Problem, settings: Settings) -> Values:
     optimizer = OPTIMIZERS[settings.optimizer]
     if optimizer.stride:
         goal = frame.from_white @ loss.optimum.white
-        distance = abs(goal - frame.locate(settings.start)).max()
-        return (float(optimizer.stride * (distance or 1)),) * len(goal)
+        distance = float(abs(goal - frame.locate(settings.start)).max())
+        return (usable(optimizer.stride * (distance or 1)),) * len(goal)
     rows = len(problem.regression.data)
     curvature = steepest(2 * frame.gram)
     if settings.batch:
@@ -52,7 +52,12 @@ def automatic_rate(problem: Problem, settings: Settings) -> Values:
     rate = min(_WATCHABLE, 1 / curvature) / loss.factor_for(settings.batch or rows)
     if settings.batch and optimizer.memory:
         rate *= 1 - settings.momentum  # momentum adds up the batches' noise as well
-    return (rate,) * len(settings.start)
+    return (usable(rate),) * len(settings.start)
+
+
+def usable(rate: float) -> float:
+    """The nearest rate that can be typed and saved: finite, and above 0."""
+    return min(max(rate, 1e-320), 1e308)
 
 
 def _batch_curvature(problem: Problem, settings: Settings, overall: float) -> float:

@@ -12,13 +12,17 @@ _GATHERED_ROWS = 1 << 13
 
 
 class Batches:
-    """Each step's rows. Epoch e takes them in the order of default_rng([seed, e]).permutation."""
+    """Each step's rows. Epoch e takes them in the order of RandomState([seed, e]).permutation.
+
+    NumPy promises that this generator's stream will never change, so a saved lab replays the same.
+    """
 
     def __init__(self, frame: Frame, size: int, seed: int) -> None:
         regression = frame.regression
         self.size, self.seed = size, seed
         self.per_epoch = -(-len(regression.data) // size)
         self._table = np.column_stack([*regression.design(frame.to_weights), regression.data.y])
+        self._random = np.random.RandomState(seed)
         self._epoch, self._order = -1, np.empty(0, np.intp)
         self._gathered_steps, self._terms, self._y = range(0), np.empty((0, 0)), np.empty(0)
 
@@ -26,8 +30,8 @@ class Batches:
         """Of so many steps from this one, as far as its epoch goes."""
         epoch, place = divmod(step, self.per_epoch)
         if epoch != self._epoch:
-            order = np.random.default_rng([self.seed, epoch]).permutation(len(self._table))
-            self._epoch, self._order = epoch, order
+            self._random.seed([self.seed, epoch])
+            self._epoch, self._order = epoch, self._random.permutation(len(self._table))
         return self._order[place * self.size : (place + steps) * self.size]
 
     def batch(self, step: int) -> tuple[Floats, Floats]:

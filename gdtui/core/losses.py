@@ -15,6 +15,7 @@ class Loss:
     """A multiple of the MSE. Points are given in whitened coordinates unless a Frame comes too."""
 
     quadratic = True
+    unique = True  # whether only one line has the least loss
     delta: float | None = None
 
     def __init__(self, regression: Regression, name: str) -> None:

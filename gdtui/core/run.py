@@ -55,7 +55,9 @@ class Run:
         self.blown_up_at: int | None = None
         self.overflowed = False
         state = self.history.states[self.rate_since]
-        self.arrival = None if self.unstable else self._forecast(state)
+        self.overshoots = theory.overshoots(self.frame, self.loss, self.settings, rate)
+        self.forecast = self._forecast(state)  # of the arrival, were there no noise or bias
+        self.arrival = None if self.settings.batch else self.forecast
         self._best, self.best_at = float(self._judge(state[None])[0][0]), self.rate_since
         self._ceiling = _BLOWN_UP * (self._best + self.loss.optimum.mse)
         self._linear_step = self._as_matrix()
@@ -78,7 +80,14 @@ class Run:
         settings, size = self.settings, len(self.settings.start)
         rows = settings.batch or (0 if self.loss.quadratic else len(self.frame.regression.data))
         passes = {"exact": 1, "forward": size + 1, "central": 2 * size}[settings.gradient]
-        overhead = 2 if self._linear_step else 12
+        if self._linear_step:
+            return 2 + self.history.states[0].size ** 2 / 2000 + size / 10
+        calls = {"exact": 1, "forward": 3, "central": 3}[settings.gradient]
+        overhead = 6 + 4 * len(self.optimizer.memory) + 5 * calls
+        if batches := self.gradient.batches:
+            overhead += 25 / batches.per_epoch
+        if not self.loss.quadratic:
+            overhead += 8 * passes
         return overhead + passes * (size * size + rows * (size + 2)) / 1000
 
     @property
@@ -158,16 +167,22 @@ class Run:
         return matrix, np.concatenate(constant)
 
     def _forecast(self, state: Floats) -> int | None:
-        if self.optimizer.stride or self.settings.batch:
+        if self.optimizer.stride or self.overshoots:
             return None
         steps = theory.forecast(self.frame, self.loss, self.settings, self.rate, state)
         return self.rate_since + steps
 
     def _judge(self, states: Floats) -> tuple[Floats, np.ndarray]:
+        """How far each state's loss is from the least, and whether it has converged."""
         points = states[:, 0]
         with np.errstate(all="ignore"):
-            distances = squared_distance(self.frame.whiten(points), self.loss.optimum.white)
-            return distances, self.loss.converged(self.frame.unscale(points), distances)
+            white = self.frame.whiten(points)
+            distances = squared_distance(white, self.loss.optimum.white)
+            converged = self.loss.converged(self.frame.unscale(points), distances)
+            if self.loss.quadratic or self.settings.batch:
+                return distances, converged
+            # Huber's loss can fall for a long while as the distance grows.
+            return np.where(np.isfinite(distances), self.loss.sketch(white), np.inf), converged
 
     def _watch(self, distances: Floats, first: int) -> None:
         """Note the first step that is clearly diverging, and the first that is hovering."""

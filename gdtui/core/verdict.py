@@ -4,25 +4,18 @@ from dataclasses import dataclass, replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from gdtui.core.automatic import QUICK, automatic_rate, plain_steps
+from gdtui.core import cures, theory
+from gdtui.core.cures import Cure, SpeedUp
 from gdtui.core.run import Run
-from gdtui.core.settings import Values
-from gdtui.core.theory import FARTHEST_FORECAST, forecast
 from gdtui.messages import count, number
+
+__all__ = ["HORIZON", "Cure", "Outlook", "Verdict", "final_outlook", "outlook"]
 
 Verdict = Literal["converged", "converging", "crawling", "diverging", "hovering"]
 
 HORIZON = 10_000  # steps
-_LOOK_AHEAD_MICROSECONDS = 250_000
-
-
-@dataclass(frozen=True)
-class Cure:
-    """A remark, and the option that acts on it."""
-
-    text: str
-    option: str
-    value: str
+_MICROSECONDS_A_CALL = 30_000
+_MICROSECONDS_IN_ALL = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -31,13 +24,17 @@ class Outlook:
     reason: str
     cure: Cure | None = None
     arrival: int | None = None  # the step at which it converges, where that is known exactly
+    provisional: bool = False  # asking again looks further ahead, and may change the answer
 
 
-_speed_ups: WeakKeyDictionary[Run, tuple[str, Cure, int] | None] = WeakKeyDictionary()
+_speed_ups: WeakKeyDictionary[Run, SpeedUp | None] = WeakKeyDictionary()
 
 
 def outlook(run: Run, step: int) -> Outlook:
-    """Found by taking the steps where that is cheap, and from the curvature otherwise."""
+    """Found by taking the steps where that is cheap, and from the curvature otherwise.
+
+    One call is short enough to follow a key.
+    """
     if run.unstable:
         return _diverging(run, step)
     history = run.history
@@ -45,116 +42,110 @@ def outlook(run: Run, step: int) -> Outlook:
         first = history.first_converged(0, step) or 0
         reason = f"Converged after {count(first, 'step')}: it agrees with the optimum to 6 digits."
         return Outlook("converged", reason, arrival=first)
-    arrival, seen_enough = _look_ahead(run, step)
+    last = step + _steps_worth_taking(run, step)
+    arrival = _look_ahead(run, step, last)
+    if arrival is not None and arrival <= (run.hovering_at or run.blown_up_at or arrival):
+        return _on_its_way(run, "converging", count(arrival - step, "more step"), step, arrival)
     if run.blown_up_at or run.overflowed:
         return _diverging(run, step)
-    if arrival is not None and arrival <= (run.hovering_at or arrival):
-        return _on_its_way(run, "converging", count(arrival - step, "more step"), arrival, step)
-    if run.hovering_at or run.settings.batch:
-        return _hovering(run, step)
-    if run.arrival is None or (run.arrival <= step + HORIZON and seen_enough):
-        if seen_enough:
-            return _on_its_way(run, "crawling", f"Over {HORIZON:,} more steps", None, step)
-        return Outlook("converging", "On its way; there are too many rows to look far ahead.")
-    left = max(run.arrival - step, 1)
-    amount = f"About {int(float(f'{left:.2g}')):,} more steps"
-    if left > 1e7:
-        amount = f"{'Over' if run.arrival >= FARTHEST_FORECAST else 'About'} {left:.0e} more steps"
-    verdict: Verdict = "crawling" if left > HORIZON else "converging"
-    return _on_its_way(run, verdict, amount.replace("e+0", "e").replace("e+", "e"), None, step)
+    if run.hovering_at:
+        return _hovering(run, step, run.hovering_at)
+    ahead = _foreseen(run, step, seen_enough=history.last >= step + HORIZON)
+    return replace(ahead, provisional=history.last < last and run.can_grow)
 
 
-def _look_ahead(run: Run, step: int) -> tuple[int | None, bool]:
-    """The next converged step within the horizon, and whether the whole horizon was seen."""
+def final_outlook(run: Run, step: int) -> Outlook:
+    """For a report, which can wait a moment."""
+    while (ahead := outlook(run, step)).provisional:
+        pass
+    return ahead
+
+
+def _steps_worth_taking(run: Run, step: int) -> int:
+    affordable = int(_MICROSECONDS_IN_ALL / run.step_cost)
+    known_slow = run.loss.quadratic and (run.arrival or 0) > step + 1.2 * HORIZON
+    if known_slow or affordable < 1000:
+        return 0
+    return min(HORIZON, affordable)
+
+
+def _look_ahead(run: Run, step: int, last: int) -> int | None:
+    """The next converged step up to the last, as far as one call may look."""
     history = run.history
-    affordable = int(_LOOK_AHEAD_MICROSECONDS / run.step_cost)
-    if affordable < 100 or (run.loss.quadratic and (run.arrival or 0) > step + 1.2 * HORIZON):
-        affordable = 0
-    last = step + min(HORIZON, affordable)
-    while (arrival := history.first_converged(step, last)) is None:
-        if history.last >= last or not run.can_grow or run.hovering_at or run.blown_up_at:
+    stop = min(last, history.last + int(_MICROSECONDS_A_CALL / run.step_cost))
+    while (arrival := history.first_converged(step, step + HORIZON)) is None:
+        if history.last >= stop or not run.can_grow or run.hovering_at or run.blown_up_at:
             break
-        run.grow(min(max(256, history.last - step), last - history.last))
-    return arrival, affordable >= HORIZON
+        run.grow(min(max(256, history.last - step), stop - history.last))
+    return arrival
 
 
-def _on_its_way(run: Run, verdict: Verdict, amount: str, arrival: int | None, step: int) -> Outlook:
-    if run not in _speed_ups:
-        _speed_ups[run] = _speed_up(run)
-    if speed_up := _speed_ups[run]:
+def _foreseen(run: Run, step: int, seen_enough: bool) -> Outlook:
+    """Where the steps taken so far show no end."""
+    if run.overshoots and run.loss.quadratic:
+        return _diverging(run, step)
+    settings = run.settings
+    left = None if run.forecast is None else max(run.forecast - step, 1)
+    slow = seen_enough if left is None else left > HORIZON
+    noisy = settings.batch and run.loss.optimum.mse
+    biased = settings.gradient == "forward" and not theory.is_close(
+        run.frame, run.loss, theory.forward_bias(run.frame, settings.h)
+    )
+    if run.overshoots or ((noisy or biased) and not slow):
+        cause, cure = cures.why_hovering(run)
+        return Outlook("hovering", f"It will not settle: {cause}.", cure)
+    if left is None and not seen_enough:
+        return Outlook("converging", "On its way, as far as has been worked out.")
+    if left is None or noisy or biased or (seen_enough and not (slow and run.loss.quadratic)):
+        return _on_its_way(run, "crawling", f"Over {HORIZON:,} more steps", step)
+    if left < 10**6:
+        amount = f"About {count(int(float(f'{left:.2g}')), 'step')}"
+    else:
+        roughly = "Over" if left + step >= theory.FARTHEST_FORECAST else "About"
+        amount = f"{roughly} {number(left, 1)} steps"
+    return _on_its_way(run, "crawling" if slow else "converging", amount, step)
+
+
+def _on_its_way(
+    run: Run, verdict: Verdict, amount: str, step: int, arrival: int | None = None
+) -> Outlook:
+    if speed_up := _speed_up(run):
         cause, cure, needs = speed_up
-        if arrival is None or 2 * needs < arrival - step:
+        # A run that will get there is offered only what is known to be much quicker.
+        left = (arrival or run.forecast or 0) - step
+        if verdict == "crawling" or (needs and 2 * needs < left):
+            if len(amount + cause + cure.text) > 64:
+                amount = amount.replace("more ", "").replace("About ", "~").replace("Over ", ">")
             return Outlook(verdict, f"{amount}, {cause}.", cure, arrival)
     whitened = " (the terms are whitened)" * (run.settings.scale == "whiten")
     return Outlook(verdict, f"{amount} to the optimum{whitened}.", None, arrival)
 
 
-def _speed_up(run: Run) -> tuple[str, Cure, int] | None:
-    """What holds the run back, its cure, and the steps that the cure leaves."""
-    problem, settings = run.problem, run.settings
-    if not run.loss.quadratic and run.start.excess > (20 * (run.loss.delta or 0)) ** 2:
-        cure = Cure("Start nearer, or raise delta", "delta", number(run.start.excess**0.5, 1))
-        return "as Huber's slope is capped", cure, QUICK
-    if run.optimizer.stride and settings.scale != "raw":
-        return None
-    if run.share_of_limit is not None and run.share_of_limit < 0.25:
-        rate = _rounded(automatic_rate(problem, settings))
-        needs = forecast(run.frame, run.loss, settings, rate, run.history.states[0])
-        if needs <= QUICK and rate[0] > 1.5 * max(run.rate):
-            cure = Cure(f"{number(rate[0])} needs {needs}", "rate", number(rate[0]))
-            return "as the rate is small", cure, needs
-    for scale, name in (("standard", "Scaling the data"), ("whiten", "Whitening")):
-        if settings.scale in (scale, "whiten"):
-            continue
-        if (needs := plain_steps(problem, settings.start, scale)) <= QUICK:
-            plain = settings.optimizer == "gd" and run.loss.quadratic
-            cure = Cure(f"{name} needs {needs}" if plain else f"{name} helps", "scale", scale)
-            return "along a narrow valley", cure, needs
-    return None
+def _speed_up(run: Run) -> SpeedUp | None:
+    if run not in _speed_ups:
+        _speed_ups[run] = cures.speed_up(run)
+    return _speed_ups[run]
 
 
 def _diverging(run: Run, step: int) -> Outlook:
-    rate, share = run.rate, run.share_of_limit
-    if share is None or not run.unstable:
-        works = automatic_rate(run.problem, replace(run.settings, rate=rate))
-        cause = "for such small batches" if run.settings.batch else "for a float"
-        reason = f"The steps grow too large {cause}."
-    else:
-        works = tuple(each / share / 2 for each in rate)
-        if len(set(rate)) > 1 and all(works):
-            reason = f"Together the rates are {number(share, 3)}× the stable limit."
-        else:
-            works = ((run.rate_limit or 0) / 2,)
-            reason = f"The rate is past this data's limit of {number(run.rate_limit or 0, 3)}."
+    cause, cure = cures.why_diverging(run)
     if run.overflowed and step == run.history.last:
-        reason = f"The next step overflows. {reason}"
-    value = ",".join(map(number, _rounded(works if len(set(works)) > 1 else works[:1])))
-    return Outlook("diverging", reason, Cure(f"{value} works", "rate", value))
+        return Outlook("diverging", f"Overflow: {cause}.", cure)
+    return Outlook("diverging", f"{cause[0].upper()}{cause[1:]}.", cure)
 
 
-def _hovering(run: Run, step: int) -> Outlook:
-    settings = run.settings
-    lower = Cure("A lower rate gets closer", "rate", number(max(run.rate) / 10, 2))
-    cure: Cure | None = lower
-    if settings.batch:
-        cause = "batch noise"
-    elif settings.gradient == "forward":
-        cause = f"a bias of about h/2 = {number(settings.h / 2, 3)}"
-        cure = Cure("Central has none", "gradient", "central")
-    elif run.optimizer.stride:
-        cause = "a fixed adaptive rate"
-    elif settings.gradient == "central":
-        cause, cure = "rounding in the differences", Cure("Exact has none", "gradient", "exact")
-    elif not run.loss.quadratic:
-        cause = "a rate that overshoots"
-    else:
-        cause, cure = "float rounding", None
-    if not run.hovering_at:
-        return Outlook("hovering", f"It will not settle on the optimum: {cause}.", cure)
-    gap = number(float(run.loss.sketch(run.line(run.hovering_at).white)), 2)
+def _hovering(run: Run, step: int, at: int) -> Outlook:
+    loss = run.loss
+    gap = float(loss.sketch(run.line(at).white))
+    if not loss.unique and gap <= 1e-12 * loss.least:
+        return Outlook("hovering", "It ties with the optimum on another line: this δ allows many.")
+    never_moved = cures.is_stalled(run) and run.best_at == run.rate_since
+    if never_moved and run.settings.gradient == "exact" and _speed_up(run):
+        return _on_its_way(run, "crawling", f"Over {HORIZON:,} more steps", step)
+    cause, cure = cures.why_hovering(run)
+    # Noise can hide the gains of a run that is only slow, and a lower rate would be slower yet.
+    if run.settings.batch and (run.forecast or 0) > HORIZON and not run.overshoots:
+        speed_up = _speed_up(run)
+        cure = speed_up.cure if speed_up else None
     verb = "Hovers" if step >= run.best_at else "Will hover"
-    return Outlook("hovering", f"{verb} {gap} above the optimum: {cause}.", cure)
-
-
-def _rounded(rate: Values) -> Values:
-    return tuple(float(f"{each:.2g}") for each in rate)
+    return Outlook("hovering", f"{verb} at excess {number(gap, 2)}: {cause}.", cure)

@@ -1,8 +1,9 @@
 """From what the user asked to a run's full settings, and the ready-made races."""
 
+import math
 from dataclasses import replace
 
-from gdtui.core.automatic import QUICK, automatic_rate, automatic_scale, steps_needed
+from gdtui.core.automatic import QUICK, automatic_rate, automatic_scale, steps_needed, usable
 from gdtui.core.optimizers import OPTIMIZERS
 from gdtui.core.run import Run
 from gdtui.core.settings import Settings, Values
@@ -10,7 +11,7 @@ from gdtui.core.theory import share_of_limit
 from gdtui.lab.options import Options
 from gdtui.lab.study import Study
 from gdtui.lab.values import Assignment, in_order
-from gdtui.messages import Progress, quiet
+from gdtui.messages import InputError, Progress, quiet
 
 _SHARES_OF_THE_LIMIT = (0.01, 0.05, 0.2, 0.5, 0.95, 1.05)
 _TIMES_THE_RATE = (0.01, 0.1, 0.3, 1.0, 10.0, 100.0)
@@ -27,6 +28,8 @@ def settle(study: Study, options: Options, progress: Progress = quiet) -> Settin
         if (value := getattr(options, name)) is not None
     }
     loss = problem.loss(options.loss or preset.loss or "mse", options.delta, progress)
+    if not math.isfinite(loss.factor * problem.line(start).mse):
+        raise InputError("start: the loss there is too large for a float. Start nearer the data.")
     batch = options.batch if options.batch and options.batch < rows else None
     settings = Settings(start, (), loss=loss.name, delta=loss.delta, batch=batch, **given)
     if options.rate:
@@ -73,9 +76,11 @@ def every_optimizer(study: Study, options: Options, run: Run) -> list[Options]:
 
 def ladder_of_rates(options: Options, run: Run) -> list[Options]:
     """From too small to too large."""
-    share = run.share_of_limit
-    factors = [each / share for each in _SHARES_OF_THE_LIMIT] if share else _TIMES_THE_RATE
-    rates = [tuple(float(f"{factor * each:.3g}") for each in run.rate) for factor in factors]
+    rate, factors = run.rate, _TIMES_THE_RATE
+    if (share := run.share_of_limit) is not None:
+        at_limit = tuple(each / share for each in rate) if 0 < share < math.inf else None
+        rate, factors = at_limit or (run.rate_limit or 1,) * len(rate), _SHARES_OF_THE_LIMIT
+    rates = [tuple(usable(float(f"{factor * each:.3g}")) for each in rate) for factor in factors]
     return [replace(options, scale=run.settings.scale, rate=rate) for rate in rates]
 
 

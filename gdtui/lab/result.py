@@ -7,7 +7,7 @@ import numpy as np
 from gdtui.core.data import Floats
 from gdtui.core.run import Run
 from gdtui.core.settings import Values
-from gdtui.core.verdict import Verdict, outlook
+from gdtui.core.verdict import Verdict, final_outlook
 from gdtui.lab.comparison import Entry, guess_entries
 from gdtui.lab.lab import Lab
 
@@ -125,7 +125,7 @@ def _optimum(lab: Lab) -> Optimum:
 
 def _descent(lab: Lab, run: Run) -> Descent:
     step, settings = lab.race.position(run), run.settings
-    line, ahead = run.line(step), outlook(run, step)
+    line, ahead = run.line(step), final_outlook(run, step)
     changes = (
         RateChange(*change) for change in run.rates.items() if run.changes_rate_at(change[0])
     )

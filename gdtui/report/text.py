@@ -1,7 +1,7 @@
 """The readable report, and the short summary left in the shell on quitting."""
 
 from gdtui.core.run import Run
-from gdtui.core.verdict import outlook
+from gdtui.core.verdict import final_outlook
 from gdtui.lab.comparison import Entry, entries, score_name
 from gdtui.lab.lab import Lab
 from gdtui.lab.race import run_labels
@@ -37,7 +37,7 @@ def report(lab: Lab) -> str:
 def summary(lab: Lab) -> str:
     if not lab.study.fitted:
         return f"{lab.study.source.name}: no rows"
-    status = f"; step {lab.step:,}, {outlook(lab.run, lab.step).verdict}" if lab.runs else ""
+    status = f"; step {lab.step:,}, {final_outlook(lab.run, lab.step).verdict}" if lab.runs else ""
     return "\n".join(
         [
             heading(lab) + status,
@@ -77,7 +77,7 @@ def units(run: Run) -> str:
 
 def _descent(lab: Lab, run: Run, label: str) -> list[str]:
     step = lab.race.position(run)
-    ahead, rate = outlook(run, step), run.rate_at(step)
+    ahead, rate = final_outlook(run, step), run.rate_at(step)
     rates = ", ".join(map(number, rate if len(set(rate)) > 1 else rate[:1]))
     facts = [units(run), *method(run), f"rate {rates}"]
     if run.rate_limit:
