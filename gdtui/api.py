@@ -6,7 +6,7 @@ from typing import Literal, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdtui.core.data import Data, Floats
+from gdtui.core.data import MAX_PARAMETERS, Data, Floats
 from gdtui.lab.opening import open_lab
 from gdtui.lab.result import Result, result_of
 from gdtui.lab.source import source_of
@@ -64,6 +64,10 @@ def _data(x: ArrayLike, y: ArrayLike) -> Data:
         raise InputError(
             "x and y must be of equal length, but x has {} and y has {}.".format(*lengths)
         )
+    if len(features) > MAX_PARAMETERS:
+        raise InputError(
+            f"x has {len(features):,} columns; the limit is {MAX_PARAMETERS} parameters."
+        )
     names = tuple(plain(str(name)) for name in getattr(x, "columns", ()))
     if len({*names, "y"}) != len(features) + 1:
         names = (
@@ -78,6 +82,8 @@ def _columns(name: str, values: ArrayLike) -> Floats:
     try:
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
+        if np.asarray(values).dtype.kind in "mM":
+            raise TypeError("they are dates or durations")
         # A masked cell is a missing one.
         rows = np.asarray(np.ma.filled(np.asanyarray(values, dtype=float), np.nan))
     except (TypeError, ValueError, OverflowError) as error:

@@ -69,6 +69,9 @@ def sample(example: str | None, **request: Any) -> None:
         changes["ranges"] = tuple(map(_RANGE.read, request["range"]))
     if "coefficients" in changes or "degree" in changes:
         changes["names"] = ()
+        features = len(changes.get("coefficients", recipe.coefficients)) - 1
+        if changes.get("degree", 1) > 1 or features != len(recipe.ranges):
+            changes.setdefault("ranges", recipe.ranges[:1])
     recipe = replace(recipe, **changes)
     columns = len(recipe.coefficients)
     if columns > MAX_PARAMETERS or recipe.rows * columns > _MOST_CELLS:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from gdtui.lab.source import Source
 from gdtui.messages import InputError
@@ -15,28 +16,28 @@ def replacing(
     path: Path, private: bool = False, encoding: str = "utf-8"
 ) -> Iterator[io.TextIOWrapper]:
     """A file that takes the path's place once it is complete."""
+    # In JSON, the escape of a file name's undecodable byte reads back as that byte.
+    text: dict[str, Any] = {"encoding": encoding, "errors": "backslashreplace", "newline": ""}
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            with path.open("w", encoding=encoding, errors="replace", newline="") as stream:
+            with path.open("w", **text) as stream:
                 yield stream
             return
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         draft = target.with_name(f".gdtui-{os.urandom(6).hex()}.part")
-        usual = target.stat().st_mode & 0o777 if target.exists() else 0o666
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(0, "it is read-only")
-        descriptor = os.open(
-            draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else usual
-        )
+        draft.touch(0o600 if private or target.exists() else 0o666, exist_ok=False)
         try:
-            with open(descriptor, "w", encoding=encoding, errors="replace", newline="") as file:
+            with draft.open("w", **text) as file:
                 yield file
                 file.flush()
-                os.fsync(descriptor)
+                os.fsync(file.fileno())
+            if target.exists() and not private:
+                draft.chmod(target.stat().st_mode & 0o777)
             draft.replace(target)
         finally:
-            with suppress(FileNotFoundError):
-                draft.unlink()
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 

@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -26,6 +28,12 @@ from gdtui.tables.table import Column, Kind, ReadOptions, Table
 
 _MAX_BYTES = 2 * 10**9
 _MAX_COLUMNS = 10_000
+_DAYS = (-719_162, 2_932_896)  # the years 1 to 9999
+_SUBJECTS = get_args(Subject.__annotations__["kind"])
+_KEYS = {
+    *("gdtui_lab", "task", "blind", "revealed_after", "model", "runs", "active", "step"),
+    *("guesses", "in_hand", "selected", "predictions", "edits", "undone", "data"),
+}
 Entry = dict[str, Any]
 T = TypeVar("T")
 
@@ -38,7 +46,12 @@ def load(path: Path, data_file: str | None = None, progress: Progress = quiet) -
     except InputError as error:
         if error.option == "data_file":
             raise
+        if data_file:
+            message = f"The lab {path} does not fit the data in {data_file}: {error}"
+            raise InputError(message, option="data_file") from None
         raise InputError(f"The lab {path} is damaged: {error}") from None
+    except RecursionError:
+        raise InputError(f"The lab {path} is damaged: its lists are nested too deep.") from None
 
 
 def _document(path: Path) -> Entry:
@@ -49,18 +62,19 @@ def _document(path: Path) -> Entry:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except json.JSONDecodeError as error:
-        text = error.doc.rstrip()
-        if text.count("{") > text.count("}") or not text:
+        if _stops_short(error):
             raise InputError(f"The lab {path} is truncated: it stops before its end.") from None
         raise InputError(
             f"The lab {path} is damaged at line {error.lineno}: {error.msg}."
         ) from None
     except InputError:
         raise
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, UnicodeDecodeError) and error.reason == "unexpected end of data":
+            raise InputError(f"The lab {path} is truncated: it stops before its end.") from None
         raise InputError(f"The lab {path} is damaged: it is not JSON text.") from None
     version = saved.get("gdtui_lab") if isinstance(saved, dict) else None
-    if not isinstance(version, int) or version < 1:
+    if type(version) is not int or version < 1:
         raise InputError(f"{path} is not a gdtui lab. Data is read from CSV, text and workbooks.")
     if version > FORMAT:
         raise InputError(
@@ -70,11 +84,26 @@ def _document(path: Path) -> Entry:
     return dict(saved)
 
 
+def _stops_short(error: json.JSONDecodeError) -> bool:
+    """Whether the fault is that the text ends, perhaps within a string, a number or a word."""
+    rest = error.doc[error.pos :].rstrip()
+    return error.msg.startswith("Unterminated string") or bool(re.fullmatch(r"[-+.\w\\]*", rest))
+
+
+def _check_keys(entry: Entry, known: Collection[str]) -> None:
+    """A misspelt "blind" would otherwise hand a class the answer."""
+    if unknown := set(entry).difference(known):
+        raise InputError(f"there is no setting {min(unknown)!r}.")
+
+
 def _lab(saved: Entry, path: Path, data_file: str | None, progress: Progress) -> Lab:
+    _check_keys(saved, _KEYS)
     shape = _shape(_field(saved, "model", dict, {}))
     source = _source(_field(saved, "data", dict), path, data_file, shape, progress)
     study = Study.of(source, shape, [_edit(each) for each in _list(saved, "edits", dict)], progress)
     entries = _list(saved, "runs", dict, MAX_RUNS) or [{}]
+    for entry in entries:
+        _check_keys(entry, ("options", "settings", "rate_changes"))
     plans = tuple(_options(_field(entry, "options", dict, {})) for entry in entries)
     active = _whole(saved, "active", len(plans) - 1)
     runs = [
@@ -86,7 +115,7 @@ def _lab(saved: Entry, path: Path, data_file: str | None, progress: Progress) ->
         lab.race.check_within_limits(max(step, lab.race.limit or 0))
         lab = lab.at(Goal(step), progress)
     selected = _field(saved, "selected", dict, {})
-    kind: Any = _field(selected, "kind", str, "run")
+    kind: Any = values.one_of(_SUBJECTS)(_field(selected, "kind", str, "run"))
     revealed = saved.get("revealed_after") is not None
     return replace(
         lab,
@@ -96,13 +125,13 @@ def _lab(saved: Entry, path: Path, data_file: str | None, progress: Progress) ->
         predictions=tuple(map(options.PREDICT.read, _list(saved, "predictions", list))),
         blind=_field(saved, "blind", bool, False),
         revealed_after=_whole(saved, "revealed_after", MAX_GUESSES) if revealed else None,
-        task="\n".join(map(plain, _field(saved, "task", str, "").split("\n"))),
+        task=values.lines(_field(saved, "task", str, "")),
+        undone=tuple(map(_edit, _list(saved, "undone", dict))),
     )
 
 
 def _options(entry: Entry) -> Options:
-    if unknown := set(entry) - set(RUN_SETTINGS):
-        raise InputError(f"there is no setting {min(unknown)!r}.")
+    _check_keys(entry, RUN_SETTINGS)
     return Options(**read_all(RUN_SETTINGS, entry))
 
 
@@ -136,6 +165,7 @@ def _guesses(saved: Entry, lab: Lab) -> tuple[Guess, ...]:
 
 
 def _shape(entry: Entry) -> Shape:
+    _check_keys(entry, ("x", "y", "degree", "intercept"))
     y = _field(entry, "y", str) if "y" in entry else None
     degree = options.DEGREE.read(entry["degree"]) if "degree" in entry else None
     return Shape(y, tuple(_list(entry, "x", str)), degree, _field(entry, "intercept", bool, True))
@@ -150,12 +180,15 @@ def _edit(entry: Entry) -> Edit:
 def _source(
     entry: Entry, lab: Path, data_file: str | None, shape: Shape, progress: Progress
 ) -> Source:
-    example = EXAMPLES.get(_field(entry, "example", str, ""))
+    named = _field(entry, "example", str, "")
+    example = EXAMPLES[values.one_of(EXAMPLES)(named)] if named else None
     name = plain(_field(entry, "name", str, example.name if example else lab.stem))
     if "columns" in entry:
         columns = tuple(map(_column, _list(entry, "columns", dict, _MAX_COLUMNS)))
         if len(columns) < 2 or len({len(column.values) for column in columns}) > 1:
             raise InputError("it needs two or more columns of one length.")
+        if len({column.name for column in columns}) < len(columns):
+            raise InputError("two columns have the same name.")
         notes = tuple(map(plain, _list(entry, "notes", str)))
         return Source(name, Table(columns, notes, _list(entry, "lines", int)), example=example)
     reading = ReadOptions(**read_all(options.READ_SETTINGS, _field(entry, "reading", dict, {})))
@@ -165,10 +198,13 @@ def _source(
     try:
         if not path.is_file():
             raise InputError(f"{path} is missing.")
-        source = open_source(path, reading, shape.names, progress)
         changed = "sha256" in entry and checksum_of(path) != entry["sha256"]
         if changed and not data_file:
             raise InputError(f"{path} has changed since the lab was saved.")
+        source = open_source(path, reading, shape.names, progress)
+        if entry.get("piped") is True and not data_file:
+            # Still the lab's own, so the next save takes a copy along.
+            source = replace(source, origin=path.read_bytes())
     except (InputError, OSError) as error:
         advice = "Name the file to use with --data-file."
         raise InputError(f"The lab's data: {error} {advice}", option="data_file") from None
@@ -187,13 +223,15 @@ def _column(entry: Entry) -> Column:
     if kind == "text":
         cells = [levels.setdefault(plain(cell), len(levels)) if cell else None for cell in cells]
     numbers = np.array([math.nan if cell is None else float(str(cell)) for cell in cells])
+    if kind == "date" and ((numbers < _DAYS[0]) | (numbers > _DAYS[1] + 1)).any():
+        raise InputError(f"the column {name} holds a value that is no date.")
     doubt = InputError(_field(entry, "doubt", str)) if "doubt" in entry else None
     return Column(name, numbers, kind, tuple(levels), _field(entry, "named", bool, True), doubt)
 
 
 def _field(entry: Entry, name: str, kind: type[T], default: T | None = None) -> T:
     value = default if entry.get(name) is None else entry[name]
-    if not isinstance(value, kind):
+    if type(value) is not kind:
         raise InputError(f'"{name}" is missing, or holds the wrong kind of value.')
     return value
 

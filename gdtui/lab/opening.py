@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gdtui.lab import options
+from gdtui.lab import options, values
 from gdtui.lab.examples import EXAMPLES
 from gdtui.lab.lab import Lab
 from gdtui.lab.options import Options, Shape, read_all
 from gdtui.lab.source import Source, open_source
 from gdtui.lab.study import Study
-from gdtui.messages import Progress, plain, quiet
+from gdtui.messages import Progress, quiet
 from gdtui.tables.table import ReadOptions
 
 Request = Mapping[str, Any]
@@ -51,11 +51,13 @@ def open_lab(
         lab = lab.with_prediction(x)
     if request.get("blind"):
         lab = replace(lab, blind=True, revealed_after=None, race=replace(lab.race, step=0))
-    return replace(lab, task=plain(request.get("task") or "") or lab.task)
+    return replace(lab, task=values.lines(request.get("task") or "") or lab.task)
 
 
 def _reshaping(request: Request) -> dict[str, Any]:
-    given = read_all({"degree": options.DEGREE, "intercept": options.INTERCEPT}, request)
+    given = read_all({"degree": options.DEGREE}, request)
+    if request.get("intercept") is not None:
+        given["intercept"] = options.INTERCEPT.read(request["intercept"])
     if request.get("x"):
         given["x"] = tuple(request["x"])
     if request.get("y") is not None:

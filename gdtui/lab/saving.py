@@ -1,10 +1,11 @@
-"""A lab as versioned JSON: a recipe that replays to the same numbers. docs/labs.md has the format."""
+"""A lab as versioned JSON: a recipe that replays to the same numbers. See docs/lab-format.md."""
 
 import hashlib
 import json
 import math
 import os
 import re
+from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 from gdtui.core.run import Run
 from gdtui.lab.edits import cell_text
-from gdtui.lab.files import replacing
+from gdtui.lab.files import check_not_the_data, replacing
 from gdtui.lab.lab import Lab
 from gdtui.lab.options import Options
 from gdtui.lab.source import Source, stamp_of
@@ -25,6 +26,7 @@ _SPREAD_LIST = re.compile(r"\[\n((?:\s*(?:[-+.\deE]+|null),?\n)+)\s*\]")
 
 
 def save(lab: Lab, path: Path, private: bool = False) -> None:
+    check_not_the_data(path, lab.study.source)
     text = json.dumps(document(lab, path, private), ensure_ascii=False, indent=1, allow_nan=False)
     with replacing(path, private) as file:
         file.write(_SPREAD_LIST.sub(lambda found: f"[{' '.join(found[1].split())}]", text) + "\n")
@@ -47,6 +49,7 @@ def document(lab: Lab, path: Path, private: bool = False) -> dict[str, Any]:
         "selected": lab.selected._asdict(),
         "predictions": lab.predictions,
         "edits": [asdict(edit) for edit in study.edits],
+        "undone": [asdict(edit) for edit in lab.undone],
         "data": _data(study.source, path, private),
     }
 
@@ -63,7 +66,8 @@ def _run(plan: Options, run: Run | None) -> dict[str, Any]:
 
 
 def _data(source: Source, lab_path: Path, private: bool) -> dict[str, Any]:
-    about = {"name": source.name, "example": source.example.name if source.example else None}
+    example = source.example.name if source.example else None
+    about: dict[str, Any] = {"name": source.name, "example": example}
     table, origin = source.table, source.origin
     if len(table) <= MOST_ROWS_INSIDE or origin is None:
         return about | {
@@ -73,6 +77,7 @@ def _data(source: Source, lab_path: Path, private: bool) -> dict[str, Any]:
         }
     checksum = _checksum(source)
     if isinstance(origin, bytes):
+        about["piped"] = True
         copy = lab_path.with_name(f"{lab_path.stem}-{checksum[:8]}.data")
         if not copy.exists():
             with replacing(copy, private) as file:
@@ -100,8 +105,10 @@ def _checksum(source: Source) -> str:
     """Empty where the file has changed since it was read, so that opening the lab asks for it."""
     if isinstance(source.origin, bytes):
         return hashlib.sha256(source.origin).hexdigest()
-    unchanged = source.origin and stamp_of(source.origin) == source.stamp
-    return checksum_of(source.origin) if source.origin and unchanged else ""
+    with suppress(OSError):
+        if source.origin and stamp_of(source.origin) == source.stamp:
+            return checksum_of(source.origin)
+    return ""
 
 
 def checksum_of(path: Path) -> str:

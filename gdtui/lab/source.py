@@ -11,6 +11,7 @@ from gdtui.core.sampling import sample
 from gdtui.lab.examples import EXAMPLES, Example
 from gdtui.messages import InputError, Progress, plain, quiet
 from gdtui.tables.read import read_table
+from gdtui.tables.source import opened
 from gdtui.tables.table import Column, ReadOptions, Table
 
 
@@ -37,6 +38,9 @@ def open_source(
         return Source(name, table, origin, reading=reading)
     example = EXAMPLES.get(origin) if isinstance(origin, str) else None
     path = example.path if example else Path(origin)
+    if stamp_of(path) and path.is_fifo():  # it cannot be read again to save a lab
+        with opened(path, str(path), progress) as pipe:
+            return open_source(pipe.read(), reading, wanted, progress, plain(path.name))
     stamp = stamp_of(path)
     table = read_table(path, reading, wanted=wanted, progress=progress)
     name = example.name if example else plain(path.name)

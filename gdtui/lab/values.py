@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral, Real
 
+import numpy as np
+
 from gdtui.core.settings import Values
-from gdtui.messages import InputError, count, exact, listed
+from gdtui.messages import InputError, count, exact, listed, plain
 
 Assignment = Values | dict[str, float]
 """Values in the parameters' order, or by name."""
@@ -60,6 +62,10 @@ def yes_or_no(text: str) -> bool:
     return one_of(("yes", "no"))(text) == "yes"
 
 
+def lines(text: str) -> str:
+    return "\n".join(map(plain, text.splitlines()))
+
+
 def numbers(text: str, each: Callable[[str], float] = finite) -> Values:
     return tuple(map(each, _parts(text)))
 
@@ -90,6 +96,8 @@ def in_order(what: str, given: Assignment, names: Sequence[str]) -> Values:
 
 def as_text(value: object) -> str:
     """A Python or JSON value as it would be typed, so that one reader checks every source."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Real) and not isinstance(value, Integral):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from gdtui.core.model import Term
 from gdtui.core.regression import Line, Regression
 from gdtui.messages import exact, number
@@ -42,9 +44,9 @@ def _typed(term: Term, name: str) -> str:
 
 
 def _misses(regression: Regression, line: Line, show: Show) -> bool:
-    rounded = regression.line(
-        [float(show(value).replace("overflow", "0")) for value in line.values]
-    )
+    if not np.isfinite(line.values).all():
+        return False
+    rounded = regression.line([float(show(value)) for value in line.values])
     return rounded.mse - line.mse > 1e-3 * line.mse + 1e-9 * regression.variance
 
 

@@ -51,12 +51,10 @@ def log_rows(lab: Lab, progress: Progress) -> Rows:
         progress("Writing the log", first / (last + 1))
         points = run.points[first : min(first + block, last + 1)]
         values, white = run.frame.unscale(points), run.frame.whiten(points)
+        mse, loss = lab.study.problem.loss("mse").values(white), run.loss.values(white)
         if not first:
-            values[0] = run.start.values
-        mse = lab.study.problem.loss("mse").values(white)
-        table = np.column_stack(
-            [values, mse, run.loss.values(white), *points.T[: len(names) * scaled]]
-        )
+            values[0], mse[0], loss[0] = run.start.values, run.start.mse, run.loss.of(run.start)
+        table = np.column_stack([values, mse, loss, *points.T[: len(names) * scaled]])
         for step, row in enumerate(table.tolist(), first):
             yield [step, *row, *(run.rate_at(step) if changing else ())]
 
