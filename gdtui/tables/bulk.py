@@ -25,7 +25,7 @@ from gdtui.tables.splitting import SPACES, Row, split_line
 # The sizes at which pandas earns back the time that it takes to import: early against reading
 # cell by cell, late against numpy, which reads nothing but rows of plain numbers.
 PANDAS_UNTIDY_BYTES = 1_000_000
-PANDAS_BYTES = 40_000_000
+PANDAS_BYTES = 30_000_000
 
 _WORKERS = min(os.cpu_count() or 1, 4)
 _GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "?"]
