@@ -1,0 +1,72 @@
+import pytest
+from pytest import approx
+
+from gdtui.lab.edits import Edit
+from gdtui.lab.lab import Lab
+from gdtui.lab.opening import open_lab
+from gdtui.lab.options import Options, Shape
+from gdtui.lab.source import empty_source
+from gdtui.lab.study import Study
+from gdtui.messages import InputError
+from tests.core.references import STAGES, TIME, exact_fit
+from tests.lab.labs import example
+
+EDITS = [
+    (Edit("set", 0, 1, "1e100"), TIME, [1e100, 17, 10, 20, 23]),
+    (Edit("leave-out", 0), TIME[1:], STAGES[1:]),
+    (Edit("delete", 2), [20, 40, 50], [17, 20, 23]),
+    (Edit("add"), [20, 40, 50], [17, 20, 23]),
+    (Edit("set", 5, 0, "60"), [20, 40, 50], [17, 20, 23]),
+    (Edit("set", 5, 1, "−3"), [20, 40, 50, 60], [17, 20, 23, -3]),
+    (Edit("set", 0, 1, "5"), [20, 40, 50, 60], [17, 20, 23, -3]),
+    (Edit("take-back", 0), [10, 20, 40, 50, 60], [5, 17, 20, 23, -3]),
+]
+
+
+def assert_fits(lab, x, y):
+    assert lab.regression.optimum.values == approx(exact_fit(x, y).values, rel=1e-14)
+
+
+def test_each_edit_undo_and_redo_fits_the_rows_that_are_left():
+    lab = example()
+    for edit, x, y in EDITS:
+        assert_fits(lab := lab.with_edit(edit), x, y)
+    for _, x, y in reversed(EDITS):
+        assert_fits(lab, x, y)
+        lab = lab.undo()
+    assert_fits(lab, TIME, STAGES)
+    for _, x, y in EDITS:
+        assert_fits(lab := lab.redo(), x, y)
+
+
+def test_a_new_edit_ends_what_could_be_redone():
+    lab = example().with_edit(Edit("delete", 0)).undo().with_edit(Edit("delete", 1))
+    with pytest.raises(InputError, match="no edit to redo"):
+        lab.redo()
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (Edit("set", 0, 1, "many"), "stages: 'many'"),
+        (Edit("set", 0, 0, "1e200"), "too large"),
+        (Edit("delete", 5), "no row 6"),
+    ],
+)
+def test_a_bad_edit_is_named_and_changes_nothing(edit, message):
+    lab = example()
+    with pytest.raises(InputError, match=message):
+        lab.with_edit(edit)
+    assert [each.values.tolist() for each in lab.study.source.table.columns] == [TIME, STAGES]
+
+
+def test_a_date_is_edited_as_a_date():
+    lab = open_lab(b"day,y\n2026-01-01,1\n2026-01-02,2\n2026-01-03,4\n", {})
+    assert_fits(lab.with_edit(Edit("set", 2, 0, "2026-02-01")), [0, 1, 31], [1, 2, 4])
+
+
+def test_a_table_typed_from_nothing_is_fitted_from_its_first_whole_row():
+    lab = Lab.of(Study.of(empty_source(), Shape()), Options())
+    lab = lab.with_edit(Edit("add")).with_edit(Edit("set", 0, 0, "1"))
+    assert not lab.study.fitted
+    assert lab.with_edit(Edit("set", 0, 1, "3")).regression.optimum.values.tolist() == [3]

@@ -1,0 +1,168 @@
+import json
+import os
+import threading
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gdtui.lab import planning
+from gdtui.lab.edits import Edit
+from gdtui.lab.lab import Subject
+from gdtui.lab.loading import load
+from gdtui.lab.opening import open_lab
+from gdtui.lab.options import Shape
+from gdtui.lab.race import Goal
+from gdtui.lab.saving import save
+from gdtui.lab.source import empty_source, resampled
+from gdtui.messages import InputError
+from tests.lab.labs import example, state_of
+
+MIXED = "day,kind,x,y\n2026-01-01,é,1,2\n2026-01-02,b,2,\n2026-01-05,b,3,7\n2026-01-09,é,5,8\n"
+LARGE = "x,y\n" + "".join(f"{row},{row * row % 101}\n" for row in range(10_001))
+OPTIONS = [
+    {"optimizer": "adam"},
+    {"optimizer": "nesterov", "momentum": 0.5},
+    {"loss": "huber"},
+    {"loss": "sse"},
+    {"batch": 2, "seed": 3},
+    {"gradient": "forward", "h": 0.01},
+    {"scale": "minmax"},
+    {"steps": 20},
+    {"start": {"b": 1.0, "a": 0.1}},
+]
+# Each takes a lab and a small number, which picks among its variants.
+ACTIONS = {
+    "step": lambda lab, n: lab.at(Goal(n * n)),
+    "end": lambda lab, n: lab.at(Goal(1500, or_end=True)),
+    "rate": lambda lab, n: lab.with_rate((10.0 ** (2 - n),)),
+    "reset": lambda lab, n: lab.reset(),
+    "options": lambda lab, n: lab.with_options(**OPTIONS[n]),
+    "scaling": lambda lab, n: lab.with_scaling_switched(),
+    "keep": lambda lab, n: lab.with_run_kept(),
+    "ladder": lambda lab, n: lab.racing(planning.ladder_of_rates(lab.options, lab.run)[n % 6 :]),
+    "optimisers": lambda lab, n: lab.racing(
+        planning.every_optimizer(lab.study, lab.options, lab.run)[n % 6 :][:2]
+    ),
+    "select": lambda lab, n: lab.selecting(Subject("run", n % len(lab.plans))),
+    "drop run": lambda lab, n: lab.without_run(lab.active) if lab.runs else lab,
+    "guess": lambda lab, n: lab.with_guess((n / 7,) * len(lab.regression.names)),
+    "drop guess": lambda lab, n: lab.without_guess(n % 3),
+    "predict": lambda lab, n: lab.with_prediction((n / 3,)),
+    "set": lambda lab, n: lab.with_edit(Edit("set", n % 4, n % 2, str(n / 3) if n else "")),
+    "rows": lambda lab, n: lab.with_edit(Edit(("add", "delete", "leave-out")[n % 3], n // 3)),
+    "undo": lambda lab, n: lab.undo(),
+    "redo": lambda lab, n: lab.redo(),
+    "shape": lambda lab, n: lab.with_shape(
+        replace(lab.study.shape, degree=1 + n % 3, intercept=n < 6)
+    ),
+    "sample": lambda lab, n: lab.with_sample(resampled(lab.study.source, n)),
+    "new table": lambda lab, n: lab.with_source(empty_source(), Shape()),
+    "reveal": lambda lab, n: lab.revealed(),
+}
+ORIGINS = [
+    ("game-time", {}),
+    ("outlier", {"task": "Two\nlines"}),
+    ("quadratic", {"blind": True}),
+    (MIXED.encode(), {"x": ["day", "kind"]}),
+]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(
+    origin=st.sampled_from(ORIGINS),
+    actions=st.lists(
+        st.tuples(st.sampled_from([*ACTIONS, "step", "step", "rate"]), st.integers(0, 8)),
+        min_size=4,
+        max_size=14,
+    ),
+)
+def test_any_lab_saved_and_opened_is_equal(tmp_path_factory, origin, actions):
+    lab, path = open_lab(*origin), tmp_path_factory.getbasetemp() / "any.json"
+    for name, variant in actions:
+        with suppress(InputError):
+            lab = ACTIONS[name](lab, variant)
+    save(lab, path)
+    assert state_of(load(path)) == state_of(lab)
+
+
+def test_a_private_lab_is_readable_by_its_owner_alone(tmp_path):
+    save(example(), tmp_path / "lab.json", private=True)
+    assert (tmp_path / "lab.json").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.fixture
+def large(tmp_path):
+    """A lab that names its data, the data's path, and the lab's."""
+    folder = tmp_path / "class"
+    folder.mkdir()
+    data = folder / "large.csv"
+    data.write_text(LARGE)
+    lab = open_lab(data, {"guess": ["0,50"]}).with_edit(Edit("delete", 10_000)).at(Goal(5))
+    save(lab, folder / "lab.json")
+    return lab, data, folder / "lab.json"
+
+
+def test_a_large_lab_names_its_data_and_moves_with_it(large, tmp_path):
+    lab, _, path = large
+    assert path.stat().st_size < 2000
+    moved = path.parent.rename(tmp_path / "moved")
+    assert state_of(load(moved / "lab.json")) == state_of(lab)
+
+
+def test_missing_data_is_asked_for_and_the_rest_is_kept(large, tmp_path):
+    lab, data, path = large
+    elsewhere = data.rename(tmp_path / "elsewhere.csv")
+    with pytest.raises(InputError, match=r"is missing.*--data-file") as raised:
+        load(path)
+    assert raised.value.option == "data_file"
+    assert state_of(load(path, str(elsewhere))) == state_of(lab)
+
+
+def test_changed_data_is_used_only_when_named_and_then_with_a_note(large):
+    lab, data, path = large
+    data.write_text(LARGE + "1,1\n")
+    with pytest.raises(InputError, match="has changed"):
+        load(path)
+    opened = load(path, str(data))
+    assert opened.guesses == lab.guesses
+    assert "large.csv is not the data that was saved." in opened.study.notes
+
+
+def test_other_data_that_does_not_fit_is_not_called_damage(large):
+    _, data, path = large
+    data.write_text("x,y\n1,2\n2,3\n")
+    with pytest.raises(InputError, match="does not fit the data"):
+        load(path, str(data))
+
+
+def test_data_that_changed_before_the_save_is_not_vouched_for(tmp_path):
+    data = tmp_path / "large.csv"
+    data.write_text(LARGE)
+    lab = open_lab(data, {})
+    data.write_text(LARGE + "1,1\n")
+    save(lab, tmp_path / "lab.json")
+    with pytest.raises(InputError, match="has changed"):
+        load(tmp_path / "lab.json")
+
+
+def test_piped_data_is_copied_beside_the_lab_each_time_it_is_saved(tmp_path):
+    lab = first = open_lab(LARGE.encode(), {})
+    for folder in (tmp_path / "autosaved", tmp_path / "handed-in"):
+        folder.mkdir()
+        save(lab, folder / "lab.json")
+        assert [copy.read_text() for copy in folder.glob("*.data")] == [LARGE]
+        lab = load(folder / "lab.json")
+    assert state_of(lab) == state_of(first)
+
+
+def test_a_named_pipe_is_saved_as_piped_data(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=[LARGE], daemon=True).start()
+    lab = open_lab(pipe, {})
+    pipe.unlink()
+    save(lab, tmp_path / "lab.json")
+    name = json.loads((tmp_path / "lab.json").read_text())["data"]["path"]
+    assert (tmp_path / name).read_text() == LARGE
