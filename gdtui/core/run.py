@@ -81,9 +81,8 @@ class Run:
         rows = settings.batch or (0 if self.loss.quadratic else len(self.frame.regression.data))
         passes = {"exact": 1, "forward": size + 1, "central": 2 * size}[settings.gradient]
         if self._linear_step:
-            return 2 + self.history.states[0].size ** 2 / 2000 + size / 10
-        calls = {"exact": 1, "forward": 3, "central": 3}[settings.gradient]
-        overhead = 6 + 4 * len(self.optimizer.memory) + 5 * calls
+            return 2 + self._linear_step[0].size / 2000 + size / 10
+        overhead = (11.0 if settings.gradient == "exact" else 21.0) + 4 * len(self.optimizer.memory)
         if batches := self.gradient.batches:
             overhead += 25 / batches.per_epoch
         if not self.loss.quadratic:

@@ -4,6 +4,6 @@ from tests.lab.labs import example
 
 
 def test_under_a_limit_of_steps_every_run_keeps_up_with_the_race():
-    lab = example("line", steps=20)
+    lab = example("line", steps=20, gradient="central")
     lab = lab.racing(planning.ladder_of_rates(lab.options, lab.run)).at(Goal(1500, or_end=True))
     assert all(lab.race.position(run) <= run.history.last for run in lab.runs)
