@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gdtui.core.checking.agreement import Comparison
-from gdtui.core.checking.loops import Sequential, WrongParameter
+from gdtui.core.checking.slips import Sequential, WrongParameter
 from gdtui.lab.checking.checked import Checked
 from gdtui.messages import listed, number
 
@@ -32,27 +32,28 @@ def explained(checked: Checked) -> list[str]:
         return list(_unexplained(judgement.comparison))
     true, loop = judgement.comparison.loop, judgement.explanation.loop
     settings, names = loop.settings, checked.lab.regression.names
-    sentences = [_slip(loop.slip, names)] if loop.slip else []
-    if loop.problem is not true.problem:
+    sentences = (
+        [_slip(loop.slip, names)] if isinstance(loop.slip, Sequential | WrongParameter) else []
+    )
+    if judgement.lost_a_row:
         sentences.append(
             "The loop ran without the data's first row, which was probably taken for a header. "
             "With pandas, read a file that has none with header=None."
         )
-    if settings.scale != true.settings.scale:
+    if judgement.scaled_y or settings.scale != true.settings.scale:
         scaled = judgement.explanation.reading.in_scaled_units
         units = ", and logs its parameters in scaled units" * scaled
-        sentences.append(f"The loop ran on {_SCALES[settings.scale]}{units}.")
-    if settings.start != true.settings.start:
+        y_too = ", y as well as x" * judgement.scaled_y
+        sentences.append(f"The loop ran on {_SCALES[settings.scale]}{y_too}{units}.")
+    if settings.start != true.settings.start and not judgement.scaled_y:
         units = ", in the data's units" * (settings.scale != "raw")
         starts = numbers(settings.start), numbers(true.settings.start)
         sentences.append(f"The loop starts from ({starts[0]}), not ({starts[1]}){units}.")
     if settings.optimizer != true.settings.optimizer:
         sentences.append(f"The loop uses {settings.optimizer}, not {true.settings.optimizer}.")
     if settings.gradient != true.settings.gradient:
-        differences = " differences" * (settings.gradient != "exact")
-        sentences.append(
-            f"The loop's gradient is {'by ' * bool(differences)}{settings.gradient}{differences}."
-        )
+        kind = "exact" if settings.gradient == "exact" else f"a {settings.gradient} difference"
+        sentences.append(f"The loop's gradient is {kind}.")
     return [*sentences, *_factor(checked, settings.rate)]
 
 

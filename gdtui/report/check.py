@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gdtui.core.checking.agreement import Comparison
 from gdtui.core.checking.readings import Column
+from gdtui.core.checking.slips import Rounded
 from gdtui.core.settings import Values
 from gdtui.lab.checking.checked import Checked
 from gdtui.messages import count, listed, number, plain
@@ -134,6 +135,8 @@ def _notes(checked: Checked) -> Iterator[str]:
         yield f"Steps here count updates: the log's {counter[-1]:,} is step {reading.steps[-1]:,}."
     if reading.in_scaled_units and comparison.matches:
         yield "The log's parameters are in scaled units."
+    if isinstance(slip := comparison.loop.slip, Rounded):
+        yield f"Each step goes on from values rounded to {count(slip.decimals, 'decimal')}."
     if comparison.single and comparison.matches:
         yield "The last digits are off by no more than float32 arithmetic explains."
     yield from _loss_notes(comparison)

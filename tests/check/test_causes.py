@@ -134,3 +134,24 @@ def test_the_report_shows_both_values():
     text = run("check", "-", *GAME, piped=table(descend(rate=5e-5), HEADER)).stdout
     assert "first differs at step 1." in text and "--loss half-mse" in text
     assert ["a", "0.0526", "0.1052", "differs"] in [line.split() for line in text.splitlines()]
+
+
+def test_y_scaled_as_well():
+    x, y = ((np.array(each) - np.mean(each)) / np.std(each) for each in (TIME, STAGES))
+    result = check(table(descend(rate=0.1, x=x, y=y), HEADER), "game-time", "--rate", "0.1")
+    assert (result["cause"], result["command"]) == ("scaled", None)
+    assert "y as well" in result["explanation"][0]
+
+
+def test_another_optimizer():
+    log = run("fit", *GAME, "--optimizer", "momentum", "--steps", "20", "--log", "-").stdout
+    result = check(log)
+    assert verdict(result) == (2, "unknown", None) and follow(result["command"], log)
+
+
+def test_a_loop_that_never_moves():
+    assert verdict(check("a,b\n" + "0,0\n" * 4))[0] == 1
+
+
+def test_no_rate_is_made_up_to_excuse_nan():
+    assert not check("a,b\n0,0\nnan,nan\nnan,nan\n", "houses", "-x", "area")["matches"]

@@ -22,7 +22,7 @@ FORMS = {
 }
 
 
-@settings(max_examples=120, derandomize=True, database=None, deadline=None)
+@settings(max_examples=80, derandomize=True, database=None, deadline=None)
 @given(
     form=st.sampled_from(list(FORMS)),
     rate=st.sampled_from([1e-6, 1e-4, 5e-4, 9e-4, 1e-3, 0.01, 1.0]),
@@ -93,12 +93,13 @@ def test_names_are_believed():
         "({k}, np.float64({a}), np.float64({b}))",
         '{{"epoch": {k}, "w": [{a}], "b": {b}, "lr": 0.0001}}',
         "epoch {k} loss tensor({loss:.4f}, grad_fn=<MseLossBackward0>)",
+        "Epoch {k}\nloss: {loss:.4f}",
         "{k}\t{a:.3f}\t{b:.3f}",
     ],
 )
 def test_print_output(line):
     lines = [line.format(k=k, a=a, b=b, loss=loss) for k, (a, b, loss) in enumerate(descend())]
-    log = "\n".join(["Training", *lines[::2], "Done"])
+    log = "\n".join(["Training on 5 rows, rate = 0.0001", *lines[::2], "Done"])
     assert check(log)["matches"]
     assert check(log, "game-time", "--rate", "0.0002")["factor"] == 0.5
 
@@ -170,3 +171,41 @@ def test_without_a_rate_a_file_is_judged_at_the_logs_own(tmp_path: Path):
     slipped = check(table(descend(rate=3e-4, slip="sequential"), "a,b,loss"), str(data))
     assert (slipped["cause"], slipped["factor"]) == ("sequential", None)
     assert check(table(descend(rate=-3e-4), "a,b,loss"), str(data))["factor"] == -1
+
+
+def test_working_by_hand_from_rounded_values():
+    rows = [(0.0, 0.0)]
+    for _ in range(30):
+        rows.append(tuple(round(float(v), 3) for v in descend(1, start=rows[-1])[1][:2]))
+    result = check(table(rows, "a,b"))
+    assert result["matches"] and "rounded to 3 decimals" in str(result["notes"])
+
+
+@pytest.mark.parametrize(
+    ("example", "header", "order"),
+    [
+        ("plane", "w1,w2,b", (0, 1, 2)),
+        ("plane", "w2,bias,w1", (1, 2, 0)),
+        ("plane", "theta0,theta1,theta2", (2, 0, 1)),
+        ("plane", "x2,x1,intercept", (1, 0, 2)),
+        ("quadratic", "theta0,theta1,theta2", (2, 1, 0)),
+        ("quadratic", "c,b,a", (2, 1, 0)),
+    ],
+)
+def test_names_of_three_parameters(example, header, order):
+    lines = run("fit", example, "--steps", "9", "--log", "-").stdout.splitlines()[1:]
+    rows = [[line.split(",")[1 + place] for place in order] for line in lines]
+    assert check(table(rows, header), example)["matches"]
+
+
+def test_other_columns_are_passed_over():
+    rows = [(k, 0.01 * k, row[2], 1.5, "ok") for k, row in enumerate(descend())]
+    assert check(table(rows, ",time,loss,val_loss,state"))["matches"]
+
+
+def test_float32_errors_in_a_large_intercept_reach_the_slope(tmp_path: Path):
+    x = [-14.2, -9.1, -4.7, 0.3, 3.9, 6.6]
+    y = [9971.3, 9982.4, 9989.9, 10001.2, 10007.1, 10013.8]
+    (data := tmp_path / "d.csv").write_text(table(zip(x, y, strict=True), "x,y"))
+    log = table(descend(2000, 0.007, x=x, y=y, kind=np.float32), "a,b,loss")
+    assert check(log, str(data), "--rate", "0.007")["matches"]

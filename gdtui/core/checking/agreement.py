@@ -100,9 +100,10 @@ def _best_agreement(replay: Replay, column: Column, floats: Arithmetic | None) -
 def _both_overflow(replay: Replay, column: Column, floats: Arithmetic) -> Flags:
     """The step at which a loop overflows, and to which of inf and nan, depends on its sums."""
     values = column.printed.values[: len(replay.steps)]
-    blown_up = ~(replay.mse(False) < floats.ceiling)
+    ceiling = floats.loss_ceiling if column.parameter is None else floats.step_ceiling
+    blown_up = ~(replay.mse(False) < ceiling)
     placeholder = (replay.steps == 0) & ~np.isfinite(values) & (column.parameter is None)
-    return np.asarray(blown_up & ~(abs(values) < floats.ceiling**0.25) | placeholder)
+    return np.asarray(blown_up & ~(abs(values) < ceiling**0.25) | placeholder)
 
 
 def _swamped(replay: Replay, floats: Arithmetic) -> Flags:

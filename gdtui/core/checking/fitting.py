@@ -8,11 +8,12 @@ import numpy as np
 from gdtui.core import theory
 from gdtui.core.checking.agreement import growing
 from gdtui.core.checking.loops import Loop
-from gdtui.core.checking.readings import Reading
+from gdtui.core.checking.readings import Column, Reading
 from gdtui.core.checking.replay import Convention, Replay
 from gdtui.core.data import Floats
 
 Family = Callable[[Floats], Loop]
+Ways = dict[int, Convention | None]  # the columns to fit, by their place
 Misses = Callable[[Floats], Floats]
 
 # A loss alone looks the same for a step that falls short and for one that overshoots.
@@ -36,8 +37,8 @@ def fitted_rates(loop: Loop, reading: Reading, each_its_own: bool = False) -> It
     def at_rate(values: Floats) -> Loop:
         return loop.at_rate(values * shape)
 
-    for way, times in product(_conventions(loop, reading), multiples):
-        if (found := _fit(at_rate, unknown * times, size, reading, way)) is not None:
+    for ways, times in product(_conventions(loop, reading), multiples):
+        if (found := _fit(at_rate, unknown * times, size, reading, ways)) is not None:
             for rounded in _roundings(found, 1e-9 * size):
                 yield loop.at_rate(_to_digits(rounded * shape, 15))
 
@@ -50,52 +51,68 @@ def fitted_starts(loop: Loop, reading: Reading) -> Iterator[Loop]:
     if reading.evidence < 2 * len(start) or len(reading.parameters) < len(start):
         return
     size = regression.reach * regression.mean_square**0.5
-    if (found := _fit(starting, start, size, reading, None)) is not None:
+    if (found := _fit(starting, start, size, reading, _parameters(reading))) is not None:
         yield from map(starting, _roundings(found, 1e-9 * size))
 
 
 def first_step_rate(loop: Loop, reading: Reading) -> Loop | None:
     """At the common rate that comes nearest to the log's first step, if that goes downhill."""
-    rows, way = reading.start_rows + 1, next(_conventions(loop, reading), None)
+    rows = reading.start_rows + 1
+    if not (ways := next(_conventions(loop, reading), None)):
+        return None
     small = np.array([1e-5 / theory.steepest(loop.loss.hessian(loop.frame))])
-    rate = _solve(lambda rate: _misses(loop.at_rate(rate), reading, rows, way), small, small)
+    rate = _solve(lambda rate: _misses(loop.at_rate(rate), reading, rows, ways), small, small)
     return loop.at_rate(_to_digits(rate, 3)) if rate[0] > small[0] else None
 
 
-def _conventions(loop: Loop, reading: Reading) -> Iterator[Convention | None]:
-    """Those that the log's start allows, which no rate can change."""
+def _conventions(loop: Loop, reading: Reading) -> Iterator[Ways]:
+    """For the telling columns: those that the log's start allows, which no rate can change."""
     rows = reading.start_rows
-    for way in Replay(loop, reading, 1).conventions(reading.telling[0]):
-        if not rows or abs(_misses(loop, reading, rows, way)).max() < _HOPELESS:
-            yield way
+    losses = Replay(loop, reading, 1).conventions(reading.columns[0])
+    for ways in [_parameters(reading)] if reading.parameters else [{0: way} for way in losses]:
+        if not rows or abs(_misses(loop, reading, rows, ways)).max() < _HOPELESS:
+            yield ways
+
+
+def _parameters(reading: Reading) -> Ways:
+    return {at: None for at, column in enumerate(reading.columns) if column.parameter is not None}
 
 
 def _fit(
-    family: Family, values: Floats, size: Floats, reading: Reading, way: Convention | None
+    family: Family, values: Floats, size: Floats, reading: Reading, ways: Ways
 ) -> Floats | None:
     """A few rows first, where the problem is nearly linear; each answer starts the next."""
-    first = reading.start_rows + len(values) // len(reading.telling) + 1
+
+    def misses_in(rows: int, ways: Ways) -> Misses:
+        return lambda values: _misses(family(values), reading, rows, ways)
+
+    first = reading.start_rows + len(values) // len(ways) + 1
     for rows in growing(min(len(reading.steps), _MOST_ROWS), first):
-
-        def misses(values: Floats, rows: int = rows) -> Floats:
-            return _misses(family(values), reading, rows, way)
-
+        misses = misses_in(rows, ways)
         values = _solve(misses, values, size)
         if not abs(misses(values)).max() < _HOPELESS:
             return None
-    return _evened(misses, values, size)
+    # A loss beside the parameters can pin digits that theirs leave open.
+    replay, every = Replay(family(values), reading, rows), {}
+    for at, column in enumerate(reading.columns):
+        sizes = {way: _size(_distances(replay, column, way)) for way in replay.conventions(column)}
+        every[at] = min(sizes, key=sizes.__getitem__)
+    misses = misses_in(rows, every)
+    return _evened(misses, _solve(misses, values, size), size)
 
 
-def _misses(loop: Loop, reading: Reading, rows: int, way: Convention | None) -> Floats:
-    """Each cell's distance from the loop's value, in units of its rounding."""
-    replay, columns = Replay(loop, reading, rows), []
-    for column in reading.parameters or reading.columns[:1]:
-        values = column.printed.values[:rows]
-        # Late rows are given room for the float errors that gather in them.
-        rounding = column.printed.rounding[:rows] + 1e-7 * replay.steps * abs(values)
-        distances = (replay.expected(column, way) - values) / rounding
-        columns.append(np.where(abs(values) < 1e100, distances, 0.0))
-    return np.concatenate(columns)
+def _misses(loop: Loop, reading: Reading, rows: int, ways: Ways) -> Floats:
+    replay = Replay(loop, reading, rows)
+    return np.concatenate([_distances(replay, reading.columns[at], ways[at]) for at in ways])
+
+
+def _distances(replay: Replay, column: Column, way: Convention | None) -> Floats:
+    """Of each cell from the loop's value, in units of its rounding."""
+    rows = slice(len(replay.steps))
+    values = column.printed.values[rows]
+    # Late rows are given room for the float errors that gather in them.
+    rounding = column.printed.rounding[rows] + 1e-7 * replay.steps * abs(values)
+    return np.where(abs(values) < 1e100, (replay.expected(column, way) - values) / rounding, 0.0)
 
 
 def _slopes(misses: Misses, values: Floats, now: Floats, nudges: Floats) -> Floats:
@@ -106,6 +123,8 @@ def _slopes(misses: Misses, values: Floats, now: Floats, nudges: Floats) -> Floa
 def _evened(misses: Misses, values: Floats, size: Floats) -> Floats:
     """Lawson's reweighting: rounding bounds the largest miss, not the sum of their squares."""
     now, nudges = misses(values), 1e-6 * (abs(values) + size)
+    if not np.isfinite(_size(now)):
+        return values
     slopes, weights = _slopes(misses, values, now, nudges), np.ones(len(now))
     for _ in range(40):
         roots = np.sqrt(weights / weights.max())

@@ -7,9 +7,11 @@ import numpy as np
 
 from gdtui.core.checking.agreement import Comparison, compare
 from gdtui.core.checking.fitting import first_step_rate
-from gdtui.core.checking.loops import Loop, Sequential
+from gdtui.core.checking.loops import Loop
 from gdtui.core.checking.readings import Layout, Reading, readings, strided_readings
 from gdtui.core.checking.search import closest, explanations, first_match, other_rates, trials
+from gdtui.core.checking.slips import Sequential
+from gdtui.core.checking.variants import by_hand
 
 _STRIDE_EVIDENCE = 4  # numbers, without which some stride would fit by chance
 
@@ -34,15 +36,25 @@ class Judgement:
         return factors[0] if factors and len(set(factors)) == 1 else None
 
     @property
+    def lost_a_row(self) -> bool:
+        its, true = (self.explanation or self.comparison).loop, self.comparison.loop
+        return len(its.problem.regression.data) < len(true.problem.regression.data)
+
+    @property
+    def scaled_y(self) -> bool:
+        its, true = (self.explanation or self.comparison).loop, self.comparison.loop
+        return its.problem is not true.problem and not self.lost_a_row
+
+    @property
     def cause(self) -> str | None:
         if not self.explanation:
             return None if self.comparison.matches else "unknown"
         true, loop = self.comparison.loop, self.explanation.loop
         if loop.slip:
             return "sequential" if isinstance(loop.slip, Sequential) else "wrong-parameter"
-        if loop.problem is not true.problem:
+        if self.lost_a_row:
             return "first-row"
-        if loop.settings.scale != true.settings.scale:
+        if self.scaled_y or loop.settings.scale != true.settings.scale:
             return "scaled"
         return "factor" if self.factors else "unknown"
 
@@ -55,7 +67,11 @@ def judge(true: Loop, layouts: Sequence[Layout], open_rate: Loop | None = None) 
         if comparison.matches:
             return Judgement(comparison)
         if open_rate:
-            return _at_its_own_rate(open_rate, plain)
+            own = _at_its_own_rate(open_rate, plain)
+            nearer = own and (own.explanation or own.comparison.rows >= comparison.rows)
+            return own if own and nearer else Judgement(comparison)
+        if match := first_match(true, trials(by_hand(true, plain[0]), plain)):
+            return Judgement(match)
         strided = [each for each in strided_readings(layouts) if each.evidence >= _STRIDE_EVIDENCE]
         if match := first_match(true, trials([true], strided)):
             # To a few digits, every kth step looks like k times the rate. Then neither is sure.
@@ -65,13 +81,13 @@ def judge(true: Loop, layouts: Sequence[Layout], open_rate: Loop | None = None) 
         return _explained(true, explanation) if explanation else Judgement(comparison)
 
 
-def _at_its_own_rate(loop: Loop, plain: Sequence[Reading]) -> Judgement:
+def _at_its_own_rate(loop: Loop, plain: Sequence[Reading]) -> Judgement | None:
     found = first_match(loop, other_rates(loop, plain))
     found = found or first_match(loop, explanations(loop, plain))
     if found and all(found.loop.settings.rate):
         return _explained(loop.at_rate(np.abs(found.loop.settings.rate)), found)
-    reading = closest(loop, plain).reading
-    return Judgement(closest(first_step_rate(loop, reading) or loop, plain))
+    nearest = first_step_rate(loop, closest(loop, plain).reading)
+    return Judgement(closest(nearest, plain)) if nearest else None
 
 
 def _explained(true: Loop, explanation: Comparison) -> Judgement:

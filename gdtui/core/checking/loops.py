@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gdtui.core.checking.slips import Rounded, Sequential, Slip
 from gdtui.core.data import Floats, Indices
 from gdtui.core.gradients import Gradient
 from gdtui.core.losses import Loss
@@ -14,38 +15,6 @@ from gdtui.core.optimizers import OPTIMIZERS, Knobs, State
 from gdtui.core.problem import Problem
 from gdtui.core.scaling import Frame
 from gdtui.core.settings import Settings, Values
-
-Update = Callable[[State], State]
-
-
-@dataclass(frozen=True)
-class Sequential:
-    """Each parameter's gradient is taken after those before it have moved."""
-
-    order: tuple[int, ...]
-
-    def step(self, update: Update, state: State) -> State:
-        for parameter in self.order:
-            moving = np.arange(len(self.order)) == parameter
-            state = tuple(
-                np.where(moving, *pair) for pair in zip(update(state), state, strict=True)
-            )
-        return state
-
-
-@dataclass(frozen=True)
-class WrongParameter:
-    """target ← source − α·g, where it should be target ← target − α·g."""
-
-    target: int
-    source: int
-    from_new: bool
-
-    def step(self, update: Update, state: State) -> State:
-        old, (new, *memory) = state[0], update(state)
-        source = (new if self.from_new else old)[..., self.source]
-        new[..., self.target] += source - old[..., self.target]
-        return (new, *memory)
 
 
 @dataclass
@@ -61,7 +30,7 @@ class Loop:
 
     problem: Problem
     settings: Settings
-    slip: Sequential | WrongParameter | None = None
+    slip: Slip | None = None
     later_rates: dict[int, Values] = field(default_factory=dict)  # each from its step on
     effort: Effort = field(default_factory=Effort)
 
@@ -101,7 +70,8 @@ class Loop:
     def _is_linear(self) -> bool:
         settings = self.settings
         on_a_bowl = self.loss.quadratic and settings.gradient == "exact" and not settings.batch
-        return on_a_bowl and not OPTIMIZERS[settings.optimizer].stride and not self.later_rates
+        steady = not self.later_rates and not isinstance(self.slip, Rounded)
+        return on_a_bowl and steady and not OPTIMIZERS[settings.optimizer].stride
 
     @cached_property
     def _first_state(self) -> State:

@@ -54,7 +54,8 @@ class Reading:
     def evidence(self) -> int:
         """How many numbers there are after the start, not counting repeats."""
         later = slice(self.start_rows, self.start_rows + 200)
-        return sum(len(set(column.printed.values[later].tolist())) for column in self.columns)
+        columns = (column.printed.values[later] for column in self.columns)
+        return sum(len(set(values[np.isfinite(values)].tolist())) for values in columns)
 
 
 def readings(layouts: Sequence[Layout]) -> Iterator[Reading]:

@@ -15,11 +15,12 @@ class Arithmetic(NamedTuple):
     epsilon: float  # the relative error of one step
     nudge: float  # given to a twin of the loop, to see how an error grows
     margin: float  # on the twin's drift, which is only one sample
-    ceiling: float  # a loss past which something in the loop may have overflowed
+    loss_ceiling: float  # an MSE past which working out the loss may overflow
+    step_ceiling: float  # and one past which taking a step may
 
 
-DOUBLE = Arithmetic(1e-13, 1e-13, 100, 1e290)
-SINGLE = Arithmetic(6e-8, 1e-7, 6, 1e30)
+DOUBLE = Arithmetic(1e-13, 1e-13, 100, 1e290, 1e290)
+SINGLE = Arithmetic(6e-8, 1e-7, 6, 1e30, 1e54)
 
 
 class Convention(NamedTuple):
@@ -97,11 +98,9 @@ class Replay:
         pull = np.nan_to_num(gram * roots * roots[:, None], posinf=0, neginf=0)
         lingering = np.minimum(steps, 1 / abs(np.linalg.eigvalsh(pull)[0]))[:, None]
         stored = (4 + lingering) * np.maximum(abs(points), abs(points[0]))
-        # A gradient is a sum of terms of y's size, so a parameter near 0 has errors of that size.
+        # A gradient passes on the other parameters' errors, and those of sums of y's size.
         size = np.sqrt(self.mse(early) + loop.problem.regression.mean_square)[:, None]
-        summed = (
-            4 * size / np.sqrt(gram.diagonal()) * np.minimum(1, np.outer(steps, pull.diagonal()))
-        )
-        return np.asarray(
-            floats.margin * np.maximum.accumulate(grown) + floats.epsilon * (stored + summed)
-        )
+        passed_on = stored @ abs(gram) / gram.diagonal() + 4 * size / np.sqrt(gram.diagonal())
+        taken_in = np.minimum(1, np.outer(steps, pull.diagonal()))
+        gathered = floats.epsilon * np.maximum(stored, taken_in * passed_on)
+        return np.asarray(floats.margin * np.maximum.accumulate(grown) + gathered)

@@ -25,7 +25,9 @@ class Checked:
     def matching_options(self) -> dict[str, Any] | None:
         """What to change in the request for the log to match. None where no option would do."""
         explanation = self.judgement.explanation
-        if not explanation or explanation.loop.slip or min(explanation.loop.settings.rate) <= 0:
+        if not explanation or self.judgement.scaled_y:
+            return None
+        if explanation.loop.slip or min(explanation.loop.settings.rate) <= 0:
             return None
         true, loop = self.judgement.comparison.loop, explanation.loop
         settings = loop.settings
@@ -39,7 +41,7 @@ class Checked:
                 options[name] = as_text(getattr(settings, name))
         if settings.scale != "raw":
             options["scale"] = settings.scale
-        if loop.problem is true.problem:
+        if not self.judgement.lost_a_row:
             return options
         return options | losing if (losing := self._losing_the_first_row()) else None
 

@@ -55,7 +55,7 @@ class Log:
             has = listed(self.titles) if all(self.titles) else count(len(keys), "column")
             raise InputError(
                 f"{self.name} has {has}, but the parameters are {listed(regression.names)}. "
-                "Name the columns step, loss and as those, or give the loop's own DATA and options."
+                "Log one row a step, under those names or loss, and give the loop's own DATA."
             )
         return found
 
@@ -69,7 +69,7 @@ class Log:
             if keys[0] in ("k", "t", "index", "no") and first[0] < first[-1]:
                 return [0]
             if not keys[0]:
-                # Beside a header, a column without a name is a row number: it shows no gaps.
+                # Beside a header, a column without a name can only be the row number.
                 return [0] if any(keys.values()) else [0, None]
         return [None]
 
@@ -111,10 +111,12 @@ class Log:
     def _columns(self, roles: dict[int, int | None]) -> tuple[Column, ...]:
         printed = {place: self._printed(place) for place in sorted(roles)}
         moving = [each for each in printed.values() if not each.constant]
-        if moving and all(each.in_full for each in moving):
-            # A column that stays at 0.0 has no digits of its own to show how it was printed.
-            stuck = [place for place, each in printed.items() if each.constant]
-            printed |= {place: self._printed(place, _SHORT_OF_FULL) for place in stuck}
+        in_full = bool(moving) and all(each.in_full for each in moving)
+        for place, each in printed.items():
+            # A column that stays at 0.0 has no digits of its own to show how it was printed,
+            # and one that stays at a bare 0 was not rounded.
+            if each.constant and (in_full or not self.cells[place].any()):
+                printed[place] = self._printed(place, _SHORT_OF_FULL)
         return tuple(Column(self.titles[at], roles[at], each) for at, each in printed.items())
 
     def _printed(self, place: int, more_places: int = 0) -> Printed:

@@ -13,7 +13,9 @@ _MORE_LOSSES = frozenset({"jtheta", "jwb", "eab", "rss", "ssr", "objective", "me
 _SLOPE = re.compile(r"(?:[amwk]|slope|weights?|coef+(?:icient)?s?)(\d*)|(?:theta|beta|b|t)(\d+)")
 _INTERCEPT = re.compile(r"[bc]|y?intercept|bias|const(?:ant)?|offset")
 _VECTOR = re.compile(r"(?:theta|beta|param|parameter)s?")
-_ASIDE = re.compile(r"d.{1,4}|.*(?:grad|rate|time|sec|delta|norm).*|lr|alpha|eta")
+_ASIDE = re.compile(
+    r"d.{1,4}|.*(?:grad|rate|time|sec|delta|norm).*|(?:val|test|acc).*|lr|alpha|eta"
+)
 _DECORATION = re.compile(r"_(?:new|curr|current|now|hat|value)\b|\b(?:new|curr|current)_|[\W_]")
 
 
@@ -69,7 +71,7 @@ def parameters_named(keys: dict[int, str], regression: Regression) -> list[dict[
             f"The log has {count(len(known), 'parameter')}, {listed(known.values())}, but the "
             f"model has {listed(names)}. Give the loop's own DATA, -x and --degree."
         )
-    if by_term and not slopes:
+    if by_term and not slopes and len(by_term | last) == size:
         return [by_term | last]
     if len(known) < size == len(others):
         if not intercept:

@@ -1,9 +1,10 @@
 """What a loop's print() wrote, such as `step 10: a=0.41, b=2.5`, as a table."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 from gdtui.lab.checking.names import is_loss, is_parameter, is_step, key_of
 from gdtui.tables.read import Cells
@@ -24,15 +25,24 @@ def printed_cells(lines: Sequence[str]) -> Cells | None:
 
     None where that wording has no names or brackets: then the text is a table already.
     """
-    sample = Counter(wording for wording, numbers in map(_split, lines[-_SAMPLE:]) if numbers)
-    if not sample:
+    lines = [line for line in lines if not line.startswith("#")]
+    sample = Counter(
+        (_titles(wording), any(map(_LABELLED.search, wording[:-1])))
+        for wording, numbers in map(_split, lines[-_SAMPLE:])
+        if numbers
+    )
+    if not sample or not max(sample, key=lambda kind: (sample[kind], not kind[1]))[1]:
         return None
-    commonest = max(sample, key=lambda wording: sample[wording] * (len(wording) - 1))
-    if not any(map(_LABELLED.search, commonest[:-1])):
-        return None
-    titles = _titles(commonest)
-    rows = [numbers for wording, numbers in map(_split, lines) if _titles(wording) == titles]
-    return Cells(list(titles) if any(titles) else None, rows, ".")
+    kinds: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)
+    for wording, numbers in map(_split, lines):
+        if numbers:
+            kinds[_titles(wording)].append(numbers)
+    most = max(map(len, kinds.values()))
+    # Wordings that come equally often are the several lines of one step.
+    parts = {titles: rows for titles, rows in kinds.items() if len(rows) == most}
+    header = list(chain(*parts))
+    rows = [list(chain(*pieces)) for pieces in zip(*parts.values(), strict=True)]
+    return Cells(header if any(header) else None, rows, ".")
 
 
 def _split(line: str) -> tuple[tuple[str, ...], list[str]]:
