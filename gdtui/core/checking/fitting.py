@@ -17,7 +17,7 @@ Ways = dict[int, Convention | None]  # the columns to fit, by their place
 Misses = Callable[[Floats], Floats]
 
 # A loss alone looks the same for a step that falls short and for one that overshoots.
-_SHARES_OF_THE_LIMIT = (1e-7, 0.9, 1.1)
+_SHARES_OF_THE_LIMIT = (1e-7, 0.9, 1.1, 30)
 _TIMES_THE_RATE = (1e-3, 1.0)
 _MOST_ROWS = 2000
 _HOPELESS = 30  # times the rounding
