@@ -22,11 +22,11 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     for entry in compared:
         if entry.subject.kind == "run":
             run = lab.runs[entry.subject.number]
-            plot.line(
-                *window.path(run, lab.race.position(run)), look(entry.subject).ink, grows=True
-            )
+            x, y = window.path(run, lab.race.position(run))
+            plot.line(x, y, look(entry.subject).ink, grows=True)
     for entry in sorted(compared, key=lambda entry: entry.subject == lab.selected):
-        plot.mark(*window.place(entry.line.white), *look(entry.subject))
+        x, y = window.place(entry.line.white)
+        plot.mark(float(x), float(y), *look(entry.subject))
     return Picture(plot, key)
 
 

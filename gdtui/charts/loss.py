@@ -11,7 +11,6 @@ from gdtui.core.data import Floats
 from gdtui.lab.comparison import entries
 from gdtui.lab.lab import Lab
 
-_DECADES = 14  # shown below the start, where the least loss is zero
 _DECADES_ABOVE_THE_OTHERS = 3  # that a diverging run may take of a race's chart
 
 
@@ -32,7 +31,9 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     heights = [floor + float(loss.sketch(entry.line.white)) for entry in levels]
     y_axis = _y_axis(lab, kind, floor, [curve for _, curve in curves])
     last = 10 << max(math.ceil(math.log2(max(lab.race.step, 1) / 10)), 0)
-    plot = framed(size, Axis(0, last, "step"), y_axis)
+    plot = framed(size, Axis(0, last, "step"), y_axis._replace(name=""))
+    # A loss starts at the top left, where the axis's name would be.
+    plot.canvas.write(max(size[0] - len(y_axis.name) - 1, plot.left), 0, y_axis.name, "dim")
 
     def placed(values: Floats) -> Floats:
         return np.log10(np.maximum(values, 10**y_axis.low * 1.0001)) if y_axis.log else values
@@ -49,7 +50,10 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
 
 
 def _y_axis(lab: Lab, kind: LossAxis, floor: float, curves: list[Floats]) -> Axis:
-    """Set by the start and the optimum, so that it holds still unless a run climbs."""
+    """Set by the start and the optimum, so that it holds still.
+
+    It grows two decades at a time for a run that climbs, and four toward a loss of zero.
+    """
     start = min(max(max(float(curve[0]) for curve in curves), 1.001 * floor) or 1.0, 1e299)
     top = min(max(float(np.fmax.reduce(curve, initial=start)) for curve in curves), 1e299)
     if len(curves) > 1:
@@ -58,7 +62,10 @@ def _y_axis(lab: Lab, kind: LossAxis, floor: float, curves: list[Floats]) -> Axi
     if kind == "linear":
         return Axis(0, 1.05 * start if top <= start else round_above(top), name)
     high = math.log10(start) if top <= start else 2 * math.ceil(math.log10(top) / 2)
-    low = max(math.log10(floor) if floor else math.log10(start) - _DECADES, -300)
+    low = math.log10(floor or start)
+    if not floor:
+        least = max(min(float(np.fmin.reduce(curve)) for curve in curves) / start, 1e-99)
+        low = max(low - 4 * min(max(math.ceil(-math.log10(min(least, 1)) / 4), 1), 4), -300)
     margin = 0.06 * max(high - low, 1e-3)
     label = f"excess {name} (log)" if kind == "excess" else f"{name} (log)"
     return Axis(low - margin, min(max(high, low) + margin, 307), label, log=True)

@@ -26,7 +26,7 @@ _STEPS_AN_OCTAVE = 32
 class ChartView:
     pair: tuple[int, int] = (0, 1)  # the parameters across and up
     other_units: bool = False  # the landscape in the units that the descent does not use
-    angle: int = 30  # of the surface, in degrees
+    angle: int = 15  # of the surface, in degrees
     loss_axis: LossAxis | None = None
 
 
@@ -64,7 +64,7 @@ def colour_key(name: str, ramp: str, low: float, high: float) -> list[Span]:
 
 
 def path_steps(last: int) -> Indices:
-    """Steps that stand for a whole path. A longer path keeps them all, so its picture holds still."""
+    """Steps that stand for a whole path. A longer one keeps them all, so the picture is steady."""
     steps = _thinned(last.bit_length())
     return np.append(steps[: np.searchsorted(steps, last)], last)
 

@@ -47,7 +47,7 @@ def binned(regression: Regression) -> Points:
 
 @lru_cache(maxsize=1)
 def sampled(regression: Regression) -> Points:
-    """Whole rows, for charts whose points move: a random sample, the worst fitted and the extremes."""
+    """Whole rows, for points that move: a random sample, the worst fitted and the extremes."""
     data = regression.data
     if len(data) <= _SAMPLED:
         return Points(list(data.x), data.y, np.ones(len(data)) if len(data) > FEW else None)

@@ -12,7 +12,7 @@ from gdtui.charts.window import Window, landscape_frame, pair_of, window_on
 from gdtui.core.data import Floats
 from gdtui.lab.lab import Lab
 
-_TILT = 0.3  # how much of the floor's depth shows as height
+_TILT = 0.36  # how much of the floor's depth shows as height
 _RINGS = (0.45, 0.75, 1.0)
 _RIBS = 8
 
@@ -65,18 +65,20 @@ def _wireframe(
         radii = np.sqrt((x * x + 2 * rho * x * y + y * y) / max(1 - rho * rho, 1e-16))
     radius = min(max(1.1 * float(np.nan_to_num(radii).max()), window.reach / 2), 1e150)
     bowl = Bowl(window, radius, angle)
-    plot = Plot(size, Axis(-1.5, 1.5), Axis(-0.4, 1.45), framed=False)
+    plot = Plot(size, Axis(-1.5, 1.5), Axis(-0.45, 1.5), framed=False)
     corner = window.centre[list(window.pair)][:, None]
+    labels = [(0, 0, f"↑ {window.loss.label}")]
     for which in (0, 1):
         arm = corner + np.outer(np.eye(2)[which] * window.spreads * radius, [-1.1, 1.1])
         x, y = bowl.seen(arm, lifted=False)
         plot.line(x, y, "border")
         (column,), (row,), _ = plot.cells(x[1:], y[1:])
-        plot.canvas.write(column, row, window.axis(which).name, "text")
+        labels.append((column, row, window.axis(which).name))
     gap = np.full((2, 1), np.nan)
     wires = [bowl.ring(share, np.linspace(0, math.tau, 25)) for share in _RINGS]
     outward = np.linspace(0, 1, 7)
     wires += [bowl.ring(outward, np.full(7, math.tau * rib / _RIBS)) for rib in range(_RIBS)]
     plot.line(*bowl.seen(np.hstack([part for wire in wires for part in (wire, gap)])), "dim")
-    plot.canvas.write(0, 0, f"↑ {window.loss.label}", "dim")
+    for label in labels:
+        plot.canvas.write(*label)
     return bowl, plot

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -26,9 +27,12 @@ def option(setting: Setting, multiple: bool = False) -> Callable[[Command], Comm
     )
 
 
-def _complete_data(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
+def complete_data(_: click.Context, __: object, typed: str) -> list[CompletionItem]:
+    """An example's name, unless a file also begins so: a shell offers only one kind at a time."""
     examples = [CompletionItem(name) for name in EXAMPLES if typed and name.startswith(typed)]
-    return examples or [CompletionItem(typed, type="file")]
+    if examples and not any(Path().glob(f"{typed}*")):
+        return examples
+    return [CompletionItem(typed, type="file")]
 
 
 def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -43,7 +47,7 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
 def descent_options(command: Command) -> Command:
     """The data, the model and the run."""
     return _together(
-        click.argument("data", required=False, shell_complete=_complete_data),
+        click.argument("data", required=False, shell_complete=complete_data),
         click.option(
             "-y", metavar="COL", help="The column to predict: a name, or a position from 1."
         ),

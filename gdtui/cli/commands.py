@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
-from gdtui.cli.arguments import lab_options, origin_of
+from gdtui.cli.arguments import complete_data, lab_options, origin_of
 from gdtui.cli.check import check
 from gdtui.cli.progress import terminal_progress
 from gdtui.cli.sample import sample
@@ -39,6 +40,13 @@ class _Commands(click.Group):
             args = ["open", *args]
         return super().parse_args(ctx, args)
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """A first word may be a command, or anything that the app takes."""
+        if incomplete.startswith("-"):
+            return open_app.shell_complete(click.Context(open_app), incomplete)
+        commands = super().shell_complete(ctx, incomplete) if incomplete else []
+        return commands or complete_data(ctx, None, incomplete)
+
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
         return "" if name == "open" else name, command, rest
@@ -47,10 +55,11 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            print(f"gdtui: {error}", file=sys.stderr)
+            message = str(error)
         except MemoryError:
-            print("gdtui: There is not enough memory for this data.", file=sys.stderr)
-        ctx.exit(2)
+            message = "There is not enough memory for this data."
+        print(f"gdtui: {message}", file=sys.stderr)
+        raise click.exceptions.Exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -73,6 +82,8 @@ def open_app(ascii_only: bool, **request: Any) -> None:
         hint = "There is no terminal here, so this is the report. Over SSH, use ssh -t for the app."
         print(f"gdtui: {hint}", file=sys.stderr)
         return
+    if os.name != "posix":
+        raise InputError("The app needs Linux, macOS or WSL. gdtui fit works here too.")
     from gdtui.cli.launch import launch
 
     launch(request, ascii_only)

@@ -62,11 +62,15 @@ class Lab:
     def runs(self) -> tuple[Run, ...]:
         return () if self.blind else self.race.runs
 
-    @property
-    def run(self) -> Run:
-        self.study.problem  # noqa: B018 (raises if there are no rows)
+    def require_descent(self) -> None:
+        self.study.require_fit()
         if self.blind:
             raise InputError("Hidden while you guess. Press ! to reveal the optimum.")
+
+    @property
+    def run(self) -> Run:
+        self.require_descent()
+
         return self.race.runs[self.active]
 
     @property
@@ -81,7 +85,7 @@ class Lab:
     # The descent
 
     def toward(self, goal: Goal, seconds: float = math.inf) -> tuple["Lab", bool]:
-        self.run  # noqa: B018 (raises while the descent waits)
+        self.require_descent()
         race, arrived = self.race.toward(goal, seconds)
         return replace(self, race=race), arrived
 
@@ -130,7 +134,7 @@ class Lab:
         return replace(self._started(plans, 0, progress), selected=Subject("run"))
 
     def without_run(self, place: int) -> "Lab":
-        if len(self.runs) == 1:
+        if len(self.runs) <= 1:
             raise InputError("The only run stays. Press r to start it again.")
         plans, runs = list(self.plans), list(self.runs)
         del plans[place], runs[place]

@@ -37,7 +37,7 @@ class Race:
     def toward(self, goal: Goal, seconds: float = math.inf) -> tuple["Race", bool]:
         """As far as that much time allows, and whether that is the whole way."""
         deadline = time.perf_counter() + seconds
-        or_end = goal.or_end or self._waits
+        or_end = self._waits or (goal.or_end and len(self.runs) == 1)
         while True:
             stops = {run: min(goal.step, self._stop(run, or_end)) for run in self.runs}
             behind = [run for run, stop in stops.items() if run.history.last < stop]

@@ -50,11 +50,11 @@ class Study:
 
     @property
     def dataset(self) -> Dataset:
-        return self._fitted()[0]
+        return self.require_fit()[0]
 
     @property
     def problem(self) -> Problem:
-        return self._fitted()[1]
+        return self.require_fit()[1]
 
     @property
     def columns(self) -> tuple[int, ...]:
@@ -94,7 +94,7 @@ class Study:
         deleted = np.array(sorted(self.sheet.deleted), np.intp)
         return places + np.searchsorted(deleted - np.arange(len(deleted)), places, side="right")
 
-    def _fitted(self) -> tuple[Dataset, Problem]:
+    def require_fit(self) -> tuple[Dataset, Problem]:
         if not self.fitted:
             raise InputError("There is nothing to fit until the table has a whole row.")
         return self.fitted

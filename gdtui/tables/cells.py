@@ -6,6 +6,8 @@ import unicodedata
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
+from gdtui.messages import plain
+
 NAN = math.nan
 DECIMALS = (".", ",")
 DATE_ORDERS = ("dmy", "mdy")
@@ -103,7 +105,7 @@ _WORD = Cell("word")
 
 def tidy(text: str) -> str:
     """A name or a word without the padding and invisible characters that exports leave."""
-    return unicodedata.normalize("NFC", " ".join(_STRAY.sub("", text).split()))
+    return unicodedata.normalize("NFC", " ".join(plain(_STRAY.sub("", text)).split()))
 
 
 def read_cell(text: str) -> Cell:

@@ -17,7 +17,7 @@ def parquet_grid(file: BinaryIO, name: str, progress: Progress) -> Grid | None:
         import pyarrow.parquet
     except ImportError:
         raise InputError(
-            f"{name} is a parquet file, which needs pyarrow: pip install 'gdtui[parquet]'"
+            f"{name} is a parquet file, which needs pyarrow: pip install pyarrow"
         ) from None
     with _intact(name):
         stored = pyarrow.parquet.ParquetFile(file)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gdtui.charts import landscape
+from gdtui.core.verdict import outlook
 from gdtui.messages import InputError
 from gdtui.tui import keys
 from gdtui.tui.actions import moving, opening, stepping, typing
@@ -25,8 +26,8 @@ class Controller:
 
     def press(self, key: str) -> None:
         session, action = self.session, keys.BY_KEY.get(key)
-        if key == "ctrl+c":
-            keys.leave(session)
+        if action and key in ("ctrl+c", "ctrl+l"):  # these work in every dialog and field
+            action.run(session)
         elif session.job and key == "escape" and not session.dialog:
             session.job.cancel()
             session.job = None
@@ -71,7 +72,9 @@ class Controller:
         session = self.session
         if session.goal:
             return 0.001
-        if session.job:
+        lab = session.lab
+        unsure = (outlook(run, lab.race.position(run)).provisional for run in lab.runs)
+        if session.job or any(unsure):
             return _FRAME
         return None if session.playing_since is None else min(max(1 / session.pace, _FRAME), 0.1)
 

@@ -61,7 +61,6 @@ def cancel(session: Session) -> None:
     session.view.zoomed = False
 
 
-# fmt: off
 GROUPS = {
     "Descend": (
         Action("n", "Step on", partial(stepping.step, steps=1), "step"),
@@ -76,7 +75,12 @@ GROUPS = {
         Action("-", "Play slower", partial(stepping.change_pace, notches=-1)),
     ),
     "Guess": (
-        Action("g", "New guess: type, Tab, type, Enter", partial(typing.begin, row="guess", new=True), "guess"),
+        Action(
+            "g",
+            "New guess: type, Tab, type, Enter",
+            partial(typing.begin, row="guess", new=True),
+            "guess",
+        ),
         Action("b", "Begin the descent from the guess", runs.start_from_selected, "start here"),
         Action("!", "Reveal the optimum, when guessing blind", viewing.reveal, "reveal"),
     ),
@@ -87,7 +91,11 @@ GROUPS = {
         Action("s", "Start again with scaling on or off", runs.switch_scaling),
         Action("f", "Fix the run as the line below the panes advises", stepping.apply_cure),
         Action(",", "Settings: optimiser, loss, scale, gradient, batch", runs.edit_settings),
-        Action("K", "Keep this run, and race it against another", partial(runs.edit_settings, keeping=True)),
+        Action(
+            "K",
+            "Keep this run, and race it against another",
+            partial(runs.edit_settings, keeping=True),
+        ),
         Action("R", "Race all the optimisers", runs.race_optimizers),
         Action("L", "Race a ladder of rates", runs.race_rates),
         Action("X", "End the race, keeping the selected run", runs.leave_race),
@@ -106,10 +114,16 @@ GROUPS = {
         Action("i", "Notes on the data, and the task", viewing.show_notes),
     ),
     "In a pane": (
-        Action("up k", "Move up; on a chart, nudge the guess's b up", partial(moving.move, down=-1)),
+        Action(
+            "up k", "Move up; on a chart, nudge the guess's b up", partial(moving.move, down=-1)
+        ),
         Action("down j", "Move down; on a chart, nudge b down", partial(moving.move, down=1)),
-        Action("left h", "Move left; nudge a down; turn the surface", partial(moving.move, across=-1)),
-        Action("right l", "Move right; nudge a up; turn the surface", partial(moving.move, across=1)),
+        Action(
+            "left h", "Move left; nudge a down; turn the surface", partial(moving.move, across=-1)
+        ),
+        Action(
+            "right l", "Move right; nudge a up; turn the surface", partial(moving.move, across=1)
+        ),
         Action("pageup", "A page up", partial(moving.page, way=-1)),
         Action("pagedown", "A page down", partial(moving.page, way=1)),
         Action("home", "To the first row", partial(moving.move, down=-moving.FAR)),
@@ -142,7 +156,7 @@ GROUPS = {
         Action("q ctrl+c", "Quit", leave, "quit", anytime=True),
     ),
 }
-# fmt: on
+
 ACTIONS = [action for actions in GROUPS.values() for action in actions]
 BY_KEY = {key: action for action in ACTIONS for key in action.keys.split()}
 

@@ -16,10 +16,10 @@ PRIMER = [
     "from the Landscape or the Slice.",
     "",
     "The rate",
-    "  Too small, and the descent crawls. Too large, and each step overshoots by more than the last: "
-    "it diverges. Try [ and ].",
+    "  Too small, and the descent crawls. Too large, and each step overshoots by more than the "
+    "last: it diverges. Try [ and ].",
     "",
     "Scaling",
-    "  Where x is large or far from zero, the bowl is a narrow valley, and a rate that is safe across "
-    "it is slow along it. Scaling the data (s) makes it round.",
+    "  Where x is large or far from zero, the bowl is a narrow valley, and a rate that is safe "
+    "across it is slow along it. Scaling the data (s) makes it round.",
 ]

@@ -37,7 +37,7 @@ def compose(session: Session) -> Canvas:
         drawn = session.dialog.draw((screen.width - 2, screen.height - 5))
         width, height = drawn.canvas.width + 2, drawn.canvas.height + 2
         box = Box((screen.width - width) // 2, 1 + (screen.height - 3 - height) // 3, width, height)
-        _fade(screen)
+        screen.paste(max(box.x - 1, 0), box.y, Canvas(width + 2, height))
         spots = _place(screen, box, drawn, True)
     status.draw_line(screen, _line(session))
     for columns, key in status.draw_footer(screen, keys.footer(session)):
@@ -76,11 +76,6 @@ def _place(screen: Canvas, box: Box, drawn: Drawn, focused: bool) -> list[Spot]:
         Spot(Box(box.x + 1 + x, box.y + 1 + y, width, height), kind, value)
         for (x, y, width, height), kind, value in drawn.spots
     ]
-
-
-def _fade(screen: Canvas) -> None:
-    for row in screen.rows[1:]:
-        row[:] = [(" " if glyph == "▀" else glyph, "border", "") for glyph, _, _ in row]
 
 
 def _line(session: Session) -> Span:

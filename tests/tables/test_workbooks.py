@@ -107,5 +107,5 @@ def test_parquet() -> None:
 
 def test_parquet_without_pyarrow(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    with pytest.raises(InputError, match=r"gdtui\[parquet\]"):
+    with pytest.raises(InputError, match="pip install pyarrow"):
         read_table(b"PAR1\x15\x00")

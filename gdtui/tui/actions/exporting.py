@@ -43,7 +43,7 @@ def save_lab(session: Session) -> None:
 
 
 def export(session: Session) -> None:
-    session.lab.regression  # noqa: B018 (raises if there are no rows)
+    session.lab.study.require_fit()
     offered = [each for name, each in EXPORTS.items() if name != "log" or session.lab.runs]
     items = [Item(each.about, "", partial(_ask_name, session, each)) for each in offered]
     session.dialog = Picker("Export", items)

@@ -26,7 +26,7 @@ def start_from_selected(session: Session) -> None:
         start = lab.guess.values
     else:
         raise InputError("There is no guess to start from. Press g to make one.")
-    lab.run  # noqa: B018 (raises while the descent waits)
+    lab.require_descent()
     session.change(lambda lab, progress: lab.with_options(progress, start=start))
 
 
@@ -43,7 +43,7 @@ def edit_settings(session: Session, keeping: bool = False) -> None:
             for name, text, old in zip(names, texts, before, strict=True)
             if text != old
         }
-        # A rate suits one scale, loss and optimiser, so it is chosen again unless it was just typed.
+        # A rate suits one scale, loss and optimiser, so it is chosen again unless just typed.
         if typed.keys() & {"scale", "loss", "optimizer"}:
             typed.setdefault("rate", "")
         elif typed.get("rate") and lab.options.scale is None:
@@ -56,7 +56,7 @@ def edit_settings(session: Session, keeping: bool = False) -> None:
 
 
 def race_optimizers(session: Session) -> None:
-    session.lab.run  # noqa: B018 (raises while the descent waits)
+    session.lab.require_descent()
     session.change(
         lambda lab, progress: lab.racing(
             planning.every_optimizer(lab.study, lab.options, lab.run), progress

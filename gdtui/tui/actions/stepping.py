@@ -21,7 +21,7 @@ def step(session: Session, steps: int) -> None:
 
 
 def go_to(session: Session, wanted: int) -> None:
-    session.lab.run  # noqa: B018 (raises while the descent waits)
+    session.lab.require_descent()
     session.lab.race.check_within_limits(wanted)
     session.goal, session.playing_since = Goal(wanted), None
     pursue(session)
@@ -36,7 +36,7 @@ def ask_step(session: Session) -> None:
 
 
 def to_the_end(session: Session) -> None:
-    session.lab.run  # noqa: B018 (raises while the descent waits)
+    session.lab.require_descent()
     before = session.lab.race.step
     session.goal, session.playing_since = session.lab.race.finish(), None
     pursue(session)
@@ -46,7 +46,7 @@ def to_the_end(session: Session) -> None:
 
 def reset(session: Session) -> None:
     session.stop()
-    session.lab.run  # noqa: B018 (raises while the descent waits)
+    session.lab.require_descent()
     session.show(session.lab.reset())
     session.view.furthest = 0
 

@@ -103,7 +103,7 @@ def predict(session: Session) -> None:
         session.show(session.lab.with_prediction(PREDICT.read(text)))
         y = result_of(session.lab).predictions[-1].y
         session.say(
-            f"At {text.strip()}, the optimum predicts {data.y_name} = {number(y or 0)}. S lists them all."
+            f"The optimum predicts {data.y_name} = {number(y or 0)} at {text}. S lists them all."
         )
 
     help = f"Type {count(len(data.x), 'value')}: {listed(data.x_names)}."

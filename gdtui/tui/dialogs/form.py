@@ -84,10 +84,9 @@ def prompt(title: str, label: str, text: str, help: str, submit: Callable[[str],
 
 def _value(row: Row, here: bool, room: int) -> list[Span]:
     if not row.choices:
-        width = min(room, 22) if row.detail else room
-        return (
-            row.field.spans(width) if here else [(to_left(row.field.text, width), "text", "field")]
-        )
+        width = min(room, 16) if row.detail else room
+        idle = (to_left(row.field.text or "–", width), "strong" if row.field.text else "dim", "")
+        return row.field.spans(width) if here else [idle]
     text = f"[{row.field.text}]"
     chosen = (text, "typing", "typing") if here else (text, "strong", "field")
     spans = [chosen if each == row.field.text else (f" {each} ", "dim", "") for each in row.choices]

@@ -83,6 +83,8 @@ def figure(value: float, width: int) -> str:
     text = fitted(value, width - 1, 10 if width >= 17 else 6)
     if text == "overflow" and width <= len(text):
         text = "inf"
+    elif len(text) >= width:
+        text = text.replace("0.", ".", text.lstrip("-").startswith("0."))
     return (text if len(text) < width else "…").rjust(width)
 
 

@@ -14,9 +14,9 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
     names, compared, selected = lab.regression.names, entries(lab), selected_entry(lab)
     racing, roomy = len(lab.runs) > 1, size[0] >= 56
     label = 2 + max((len(entry.label) for entry in compared), default=7)
-    score = min(max(8, size[0] // 6), 17)
+    score = min(max(8 - (len(names) == 3), size[0] // 6), 17)
     lasts = ["best" if lab.blind else "excess"] * (roomy or not racing) + ["steps"] * racing
-    last = 7 + 2 * roomy
+    last = 9 if roomy else 7 - (racing and len(names) == 3)
     room = size[0] - label - score - last * len(lasts)
     # Three short numbers still fit side by side at 80 columns; longer ones take turns.
     short = all(
@@ -25,7 +25,7 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
         for value in entry.line.values
     )
     shown, width = parameter_columns(
-        view.parameter, len(names), room, 4 + (room > 14) if short and len(names) < 4 else 7
+        view.parameter, len(names), room, 5 if short and len(names) < 4 else 7
     )
     drawn = Drawn(Canvas(*size), titled("Compare") + more(shown, len(names)))
     header = [names[j].rjust(width) for j in shown]
@@ -58,11 +58,14 @@ def _last(lab: Lab, entry: Entry, name: str, width: int) -> str:
     if name == "best":
         return ("✓ yes" if entry.best_so_far else "no").rjust(width)
     if name == "excess" and entry.subject.kind != "optimum":
-        return f"+{figure(entry.excess or 0, width - 1).strip()}".rjust(width)
+        # The sign gives way to a second digit.
+        signed = f"+{figure(entry.excess or 0, width - 1).strip()}"
+        terse = "…" in signed or signed[2:3] == "e"
+        return figure(entry.excess or 0, width) if terse else signed.rjust(width)
     if name == "steps" and entry.subject.kind == "run":
         run = lab.runs[entry.subject.number]
         ahead = outlook(run, lab.race.position(run))
-        words = {"diverging": "never", "hovering": "hovers", "crawling": ">10000"}
+        words = {"diverging": "never", "hovering": "hover", "crawling": ">1e4"}
         steps = words.get(ahead.verdict, "?") if ahead.arrival is None else str(ahead.arrival)
         return to_right(steps, width)
     return " " * width

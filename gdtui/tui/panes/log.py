@@ -40,7 +40,7 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
             drawn.cursor = down
         drawn.spots.append(Spot(Box(0, down, size[0], 1), "step", row))
     for down, line in enumerate(working, size[1] - len(working)):
-        canvas.write(int(len(line) < size[0]), down, clipped(line, size[0]), ink)
+        canvas.write(int(max(map(len, working)) < size[0]), down, clipped(line, size[0]), ink)
     if len(lab.runs) > 1:
         drawn.title += [(": ", "dim", ""), (run_labels(lab.runs)[lab.active], ink, "")]
     drawn.title += more(shown, len(names))
@@ -62,7 +62,7 @@ def _figures(run: Run, step: int, shown: range, width: int) -> str:
 
 def _working(update: Update, shown: range, parameters: int, size: tuple[int, int]) -> list[str]:
     """For as many parameters as leave the steps some room, and then the way back from scaling."""
-    room = max(size[1] - 3, size[1] * 2 // 3) if size[1] < 12 else size[1] * 2 // 3 - 1
+    room = max(size[1] // 2, 3)
     lines: list[str] = []
     included = []
     for parameter in range(shown.start, parameters):
@@ -72,6 +72,4 @@ def _working(update: Update, shown: range, parameters: int, size: tuple[int, int
         lines += own
         included.append(parameter)
     back = [update.ways_back()[parameter] for parameter in included] if update.scaled else []
-    return (lines + back if len(lines + back) <= room - (size[1] < 8) else lines)[
-        -max(size[1] - 2, 1) :
-    ]
+    return (lines + back if len(lines + back) <= room else lines)[-max(size[1] - 2, 1) :]

@@ -55,7 +55,9 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
             elif typing and typed_here:
                 canvas.write(begin, down, to_left(typing.fields[place].text, room), "text", "field")
             else:
-                text = _value(values[place], room) if values else "press g" * (not column)
+                text = (
+                    _value(values[place], room) if values else "press g" * (not column and room > 6)
+                )
                 paper = "cursor" if here and not view.typing else "field"
                 canvas.write(begin, down, to_left(text, room), "text" if values else "dim", paper)
             if here:

@@ -3,6 +3,7 @@
 from gdtui.charts.canvas import Canvas, Span, clipped, spans_width, to_left
 from gdtui.core.verdict import outlook
 from gdtui.lab.lab import Lab
+from gdtui.lab.race import run_labels
 from gdtui.messages import count
 from gdtui.report.equation import formula
 from gdtui.report.grid import text_width
@@ -17,7 +18,8 @@ def draw_top(screen: Canvas, lab: Lab) -> None:
     if lab.runs:
         word = outlook(lab.run, lab.step).verdict
         verdict[0] = (f"step {lab.race.step}", "strong", "bar")
-        verdict.append((f"{word} ", _VERDICT_INKS.get(word, "warn"), "bar"))
+        whose = f"{run_labels(lab.runs)[lab.active]} " if len(lab.runs) > 1 else ""
+        verdict.append((f"{whose}{word} ", _VERDICT_INKS.get(word, "warn"), "bar"))
     else:
         verdict.append(("blind " if lab.study.fitted else "no rows ", "warn", "bar"))
     room = screen.width - spans_width(verdict) - 2

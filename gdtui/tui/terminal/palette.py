@@ -48,7 +48,7 @@ _BANDS = (
     (231, 255, 254, 253, 252, 251, 250, 249, 248, 247),
 )
 _TRUE_BANDS = (((8, 10, 24), (62, 84, 128)), ((255, 255, 250), (150, 170, 200)))
-_HEAT = (53, 54, 60, 25, 31, 30, 29, 65, 100, 136)
+_HEAT = (17, 18, 19, 25, 31, 30, 29, 64, 100, 136)
 _TEXTURES = " . :.░:▒░▓"  # for bands where there are too few colours: darker, with rings that show
 
 
@@ -82,7 +82,8 @@ class Palette(dict[Cell, tuple[str, Style]]):
 
     def _definition(self, ink: str, paper: str) -> str:
         if self._depth in ("truecolor", "256"):
-            return f"{'bold ' * (ink in _BOLD)}{self._colour(ink, _INKS)} on {self._colour(paper, _PAPERS)}"
+            colours = f"{self._colour(ink, _INKS)} on {self._colour(paper, _PAPERS)}"
+            return "bold " * (ink in _BOLD) + colours
         words = f"{_INKS[ink][2]} {_PAPERS[paper][2]}".split()
         attributes = ("bold", "dim", "reverse", "underline")
         return " ".join(word for word in words if self._depth == "16" or word in attributes)

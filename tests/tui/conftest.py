@@ -1,0 +1,19 @@
+import pytest
+
+from tests.sitting import Sitting
+
+
+@pytest.fixture
+def sit(tmp_path, monkeypatch):
+    """Opens the app in an empty folder."""
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    sittings = []
+
+    def begin(*args, **kwargs):
+        sittings.append(Sitting(*args, **kwargs))
+        return sittings[-1]
+
+    yield begin
+    for sitting in sittings:
+        sitting.session.close()

@@ -1,0 +1,161 @@
+import json
+import re
+import threading
+from pathlib import Path
+
+import pytest
+
+from gdtui.lab import autosave
+from gdtui.messages import InputError
+
+
+def optimum(app):
+    return pytest.approx(app.lab.regression.optimum.values.tolist())
+
+
+def test_editing_a_cell_moves_the_optimum_and_undo_moves_it_back(sit):
+    app = sit(guess=["0.5,2"])
+    assert "MSE = 94 / 5 = 18.8" in app.press("tab tab right 7 enter")
+    assert optimum(app) == [0.35, 4.9]
+    app.press("u")
+    assert optimum(app) == [0.41, 2.5]
+    app.press("U")
+    assert optimum(app) == [0.35, 4.9]
+    assert "stages: 'lots' is not a number" in app.press("enter lots enter")
+
+
+def test_sorting_finds_the_outlier_to_leave_out_or_delete(sit):
+    app, clean = sit("outlier"), sit("line").lab.regression.optimum.values
+    screen = app.press("e O m")
+    assert "9 of 10 rows" in screen
+    assert re.search(r"1.556 +-19.\d+ +left out", screen)
+    assert app.lab.regression.optimum.values == pytest.approx(clean, abs=0.2)
+    assert " 10 rows" in app.press("m")
+    assert "-19." not in app.press("x")
+    assert len(app.lab.regression.data) == 9
+
+
+def test_a_table_can_be_typed_from_nothing(sit):
+    app = sit()
+    assert "no rows" in app.press("o new enter")
+    app.press("1 tab 3 tab 2 tab 5 tab 4 tab 9 enter")
+    assert optimum(app) == [2, 1]
+
+
+def test_a_pasted_table_replaces_the_data_until_undone(sit):
+    app = sit()
+    app.controller.paste("Fläche;Miete\n1;2,5\n2;4,5\n3;6,5\n")
+    app.wait()
+    assert optimum(app) == [2, 0.5]
+    assert "game-time" in app.press("u")
+
+
+def test_browsing_to_a_file_and_answering_its_question(sit):
+    Path("inner").mkdir()
+    Path("inner/marks.tsv").write_text("x\ty\n1\t1,200\n2\t2,400\n3\t3,600\n")
+    app = sit()
+    assert "1,200" in app.press("o inner enter enter")
+    choice = next(item for item in app.session.dialog.items if "comma" in item.label)
+    app.click(choice.label)
+    assert optimum(app) == [1.2, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("absent.csv", None), ("blank.csv", b""), ("cut.json", b'{"gd')]
+)
+def test_a_bad_file_is_named_and_leaves_the_lab(sit, name, content):
+    if content is not None:
+        Path(name).write_bytes(content)
+    app = sit()
+    app.press("nn")
+    before = app.lab
+    app.press(f"o {name} enter")
+    assert name in app.session.message[0]
+    assert app.lab is before
+
+
+def test_the_column_picker(sit):
+    app = sit("houses")
+    assert "3501, 2242" in app.press("c")
+    assert "area = a·price" in app.press("y down - down - down x down down n enter")
+    assert app.lab.regression.names == ("a",)
+
+
+def test_long_work_shows_progress_takes_keys_ahead_and_can_be_cancelled(sit):
+    app = sit()
+    for cancelling in (True, False):
+        go_on = threading.Event()
+
+        def work(lab, progress, go_on=go_on):
+            progress("Reading", 0.5)
+            go_on.wait()
+            return lab.with_guess((0.5, 2))
+
+        app.session.change(work)
+        assert re.search("Reading.* 50%", app.text)
+        app.controller.press("n")
+        if cancelling:
+            app.controller.press("escape")
+        go_on.set()
+        app.wait()
+        assert (app.lab.step, len(app.lab.guesses)) == ((0, 0) if cancelling else (1, 1))
+
+
+def test_names_stay_text(sit):
+    app = sit(b"=1+1,drag [/s]\x1b[2J\n1,2\n2,5\n3,7\n", size=(160, 48))
+    assert "drag [/s] [2J = a·=1+1 + b" in app.text
+    assert "\x1b" not in app.press("c")
+
+
+def test_an_export_asks_before_replacing_and_never_touches_the_data(sit):
+    Path("d.csv").write_text("x,y\n1,2\n2,5\n3,7\n")
+    Path("d-log.csv").write_text("mine")
+    app = sit("d.csv")
+    assert "already exists" in app.press("nn E log enter enter")
+    app.press("enter")
+    assert Path("d-log.csv").read_text() == "mine"
+    app.press("E log enter enter down enter")
+    assert len(Path("d-log.csv").read_text().splitlines()) == 4
+    assert "is the data" in app.press("E log enter d.csv enter")
+
+
+def test_saving_never_silently_replaces_the_lab_that_was_handed_out(sit):
+    sit(task="Beat 15.").press("w handout enter")
+    handed_out = Path("handout.json").read_text()
+    app = sit()
+    assert "Beat 15." in app.press("o handout enter")
+    assert "already exists" in app.press("escape nn w handout.json enter")
+    app.press("escape w enter n w enter")
+    assert Path("handout.json").read_text() == handed_out
+    assert json.loads(Path("handout-mine.json").read_text())["step"] == 3
+
+
+def test_a_failing_autosave_is_reported_once_and_keeps_the_last_good_save(sit, monkeypatch):
+    app = sit()
+    app.press("n")
+    app.session.autosave.flush()
+
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    for step, reported in ((2, True), (3, False)):
+        assert f"step {step} " in app.press("n")
+        app.session.autosave.flush()
+        assert ("No space left" in app.text) == reported
+    (kept,) = autosave.kept_labs()
+    assert json.loads(kept.read_text())["step"] == 1
+    assert not list(kept.parent.glob("*.part"))
+
+
+def test_a_home_that_cannot_be_written_does_not_stop_the_app(sit, monkeypatch):
+    Path("file").touch()
+    for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(Path("file/home").absolute()))
+    app = sit()
+    app.press("n")
+    app.session.autosave.flush()
+    assert "Autosave failed" in app.text
+    with pytest.raises(InputError, match="Cannot write"):
+        app.session.preferences.save()
+    assert "step 2 " in app.press("T n")

@@ -1,0 +1,71 @@
+import re
+
+import pytest
+
+
+def guesses(app):
+    return [guess.values for guess in app.lab.guesses]
+
+
+def test_a_guess_moves_as_it_is_typed_and_esc_withdraws_it(sit):
+    app = sit()
+    assert "MSE = 103 / 5 = 20.6" in app.press("g 0.5 tab 2")
+    app.press("escape")
+    assert guesses(app) == []
+
+
+@pytest.mark.parametrize("typed", ["abc", "1e", "0,5", "--1", "1e999"])
+@pytest.mark.parametrize(("key", "name"), [("g", "guess a"), ("a", "rate a")])
+def test_a_field_without_a_number_is_named_and_changes_nothing(sit, key, name, typed):
+    app = sit(guess=["0.5,2"])
+    app.press("nn")
+    run = app.lab.run
+    assert f"{name}: '{typed}' is not a number" in app.press(f"{key} {typed} enter")
+    app.press("escape")
+    assert (guesses(app), app.lab.run, app.lab.step) == ([(0.5, 2)], run, 2)
+
+
+def test_nudging_adds_round_amounts(sit):
+    app = sit(guess=["0.1,2"])
+    app.press("right right up l k")
+    assert guesses(app) == [(0.16, 3)]
+    app.press("enter up enter")
+    assert guesses(app) == [(0.18, 3)]
+
+
+def test_a_click_on_the_optimum_guesses_near_it(sit):
+    app = sit(size=(160, 48))
+    y, line = [(y, line) for y, line in enumerate(app.text.split("\n")) if "★" in line[60:]][-1]
+    app.controller.click(line.rindex("★"), y)
+    ((a, b),) = guesses(app)
+    assert (a, b) == (pytest.approx(0.41, abs=0.012), pytest.approx(2.5, abs=1))
+
+
+def test_guesses_are_ranked_started_from_and_deleted(sit):
+    app = sit(guess=["0.3,3", "0.5,2"])
+    assert app.text.index("guess 2 ", app.text.index("Compare")) < app.text.index("guess 1 ")
+    app.press("b")
+    assert app.lab.run.settings.start == (0.5, 2)
+    assert "Deleted guess 2: 0.5, 2." in app.press("x")
+    assert guesses(app) == [(0.3, 3)]
+
+
+def test_guesses_wait_aside_until_their_model_returns(sit):
+    app = sit(guess=["0.5,2"])
+    assert "guess 1" not in app.press("c down down 2 enter")
+    assert "20.6" in app.press("c down down 1 enter")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
+def test_blind_guessing_shows_nothing_of_the_optimum_until_it_is_revealed(sit, size):
+    app = sit(size=size, blind=True)
+    app.press("g 0.5 tab 2 enter g 0.3 tab 3 enter")
+    assert re.search(r"20.6 +✓ yes", app.text)
+    assert re.search(r"24.4 +no", app.text)
+    for key in "neNvvvsRLS,tydfb=YGKa":
+        assert not re.search(r"0\.41|14\.14|6\.46|★|▲|Landscape", app.press(key)), key
+        assert not re.search(r"0\.41", app.session.to_copy or "")
+        app.press("escape")
+    screen = app.press("!")
+    assert "+6.46" in screen
+    assert "2 guessed before the reveal" in screen
