@@ -1,11 +1,10 @@
 """The data with each line through it; with several features, predicted against actual."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from gdtui.charts.axes import Axis, around
 from gdtui.charts.canvas import Cell
+from gdtui.charts.layers import while_the_loss_stays
 from gdtui.charts.picture import DATA_MARKER, ChartView, Picture, Size, legend, look, shown_entries
 from gdtui.charts.plot import Plot, framed
 from gdtui.charts.reduction import FEW, binned, sampled
@@ -45,7 +44,7 @@ def _lines(lab: Lab, size: Size) -> Picture:
     return Picture(plot, [(f"{DATA_MARKER} data", "data", ""), *legend(shown)])
 
 
-@lru_cache(maxsize=4)
+@while_the_loss_stays
 def _data_layer(regression: Regression, size: Size) -> tuple[Plot, list[tuple[int, int, Cell]]]:
     """A cloud of points goes beneath the lines; a few are given apart, to go above them."""
     data = regression.data

@@ -1,10 +1,9 @@
 """Filled contours of the loss over two parameters, with the paths, the guesses and the optimum."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from gdtui.charts.canvas import Span
+from gdtui.charts.layers import while_the_loss_stays
 from gdtui.charts.picture import ChartView, Picture, Size, colour_key, look
 from gdtui.charts.plot import BANDS, Plot
 from gdtui.charts.window import Window, landscape_frame, pair_of, window_on
@@ -46,7 +45,7 @@ def _window(lab: Lab, view: ChartView) -> Window:
     return window_on(lab, landscape_frame(lab, view), pair_of(lab, view))
 
 
-@lru_cache(maxsize=4)
+@while_the_loss_stays
 def _contours(window: Window, size: Size) -> tuple[Plot, list[Span]]:
     plot = Plot(size, window.axis(0), window.axis(1))
     excess = np.array([window.excess(x, y) for x, y in zip(*plot.grid(), strict=True)])

@@ -20,6 +20,9 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     predicted = regression.predict(entry.line, points.x).clip(-1e300, 1e300)
     errors = points.y - predicted
     x_axis = y_axis(regression, "predicted")
+    if lab.runs:  # where the predictions are heading, unless that is hidden
+        final = regression.predict(lab.loss.optimum, points.x)
+        x_axis = around(final.min(), final.max(), x_axis.name, margin=0.15)
     overhang = np.fmax.reduce(
         np.maximum(predicted - x_axis.high, x_axis.low - predicted), initial=0
     )

@@ -21,9 +21,10 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     points = np.tile(point, (len(x), 1))
     points[:, along] = x
     heights = loss.least + loss.sketch(run.frame.whiten(points))
-    start = loss.least + float(loss.sketch(run.start.white))
-    top = max(1.4 * start, 3 * loss.least)
-    top = top if 0 < top >= heights[-2] else round_above(heights[-2])
+    # As high as the bowl is at the window's edge, unless the point is higher still.
+    edge = loss.optimum.white + run.frame.to_white[:, along] * (x_axis.high - x_axis.low) / 2
+    top = 1.3 * (loss.least + float(loss.sketch(edge)))
+    top = top if 0 < 0.9 * top >= heights[-2] else round_above(1.2 * heights[-2])
     plot = framed(size, x_axis, around(0, top, loss.label, margin=0.04))
     plot.line(x[:_POINTS], heights[:_POINTS], "data")
     with np.errstate(all="ignore"):

@@ -1,11 +1,11 @@
 """The loss bowl as a wireframe that turns, with the paths on it."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 
 from gdtui.charts.axes import Axis
+from gdtui.charts.layers import while_the_loss_stays
 from gdtui.charts.picture import ChartView, Picture, Size, legend, look, shown_entries
 from gdtui.charts.plot import Plot
 from gdtui.charts.window import Window, landscape_frame, pair_of, window_on
@@ -55,7 +55,7 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     return Picture(plot, [("←→ turn", "dim", ""), *legend(shown)])
 
 
-@lru_cache(maxsize=32)
+@while_the_loss_stays
 def _wireframe(
     window: Window, starts: tuple[tuple[float, ...], ...], angle: int, size: Size
 ) -> tuple[Bowl, Plot]:

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from gdtui.charts.axes import Axis, around
+from gdtui.charts.layers import while_the_loss_stays, while_the_runs_stay
 from gdtui.charts.picture import ChartView, path_steps
 from gdtui.core.data import Floats
 from gdtui.core.losses import Loss
@@ -99,10 +100,10 @@ def window_on(lab: Lab, frame: Frame, pair: tuple[int, int]) -> Window:
     return _window(frame, lab.loss, pair, 1.3 * needed * _GROWTH ** min(growths, _MOST_GROWTHS))
 
 
-_window = lru_cache(maxsize=8)(Window)
+_window = while_the_loss_stays(Window)
 
 
-@lru_cache(maxsize=4)
+@while_the_runs_stay
 def _reaches(
     runs: tuple[Run, ...], frame: Frame, loss: Loss, pair: tuple[int, int]
 ) -> tuple[Window, float, float]:

@@ -1,5 +1,7 @@
 """The gradient that a step follows: exact or by differences, on every row or on a batch."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gdtui.core.data import Floats, Indices
@@ -52,9 +54,11 @@ class Gradient:
         self.batches = Batches(frame, settings.batch, settings.seed) if settings.batch else None
         self._h = settings.h
         self._nudges = settings.h * np.identity(len(settings.start))
-        self.used = {"exact": self.exact, "forward": self.forward, "central": self.central}[
-            settings.gradient
-        ]
+        self._kind = settings.gradient
+
+    @property
+    def used(self) -> Callable[[Floats, int], Floats]:
+        return {"exact": self.exact, "forward": self.forward, "central": self.central}[self._kind]
 
     def exact(self, point: Floats, step: int) -> Floats:
         if self.batches is None:

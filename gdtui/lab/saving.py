@@ -4,7 +4,6 @@ import hashlib
 import json
 import math
 import os
-import re
 from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
@@ -17,22 +16,36 @@ from gdtui.lab.files import check_not_the_data, replacing
 from gdtui.lab.lab import Lab
 from gdtui.lab.options import Options
 from gdtui.lab.source import Source, stamp_of
-from gdtui.tables.table import Column
+from gdtui.tables.table import Column, Table
 
 FORMAT = 1
-MOST_ROWS_INSIDE = 10_000
-# JSON strings hold no raw line break, so this finds only lists of numbers laid out one a line.
-_SPREAD_LIST = re.compile(r"\[\n((?:\s*(?:[-+.\deE]+|null),?\n)+)\s*\]")
+MOST_ROWS_INSIDE, MOST_CELLS_INSIDE = 10_000, 2_000_000
 
 
 def save(lab: Lab, path: Path, private: bool = False) -> None:
     check_not_the_data(path, lab.study.source)
-    text = json.dumps(document(lab, path, private), ensure_ascii=False, indent=1, allow_nan=False)
+    text = _laid_out(_document(lab, path, private))
     with replacing(path, private) as file:
-        file.write(_SPREAD_LIST.sub(lambda found: f"[{' '.join(found[1].split())}]", text) + "\n")
+        file.write(text + "\n")
 
 
-def document(lab: Lab, path: Path, private: bool = False) -> dict[str, Any]:
+class _Encoded(str):
+    """Text that is JSON already."""
+
+
+def _laid_out(value: Any, indent: str = "") -> str:
+    """A line for each key and each object in a list, but numbers side by side."""
+    inner = indent + " "
+    if isinstance(value, dict) and value:
+        ends, parts = "{}", [f'"{key}": {_laid_out(each, inner)}' for key, each in value.items()]
+    elif isinstance(value, list) and value and isinstance(value[0], dict | _Encoded):
+        ends, parts = "[]", [_laid_out(each, inner) for each in value]
+    else:
+        return value if isinstance(value, _Encoded) else json.dumps(value, ensure_ascii=False)
+    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(parts) + f"\n{indent}{ends[1]}"
+
+
+def _document(lab: Lab, path: Path, private: bool = False) -> dict[str, Any]:
     study = lab.study
     runs = lab.race.runs or (None,) * len(lab.plans)
     return {
@@ -69,9 +82,10 @@ def _data(source: Source, lab_path: Path, private: bool) -> dict[str, Any]:
     example = source.example.name if source.example else None
     about: dict[str, Any] = {"name": source.name, "example": example}
     table, origin = source.table, source.origin
-    if len(table) <= MOST_ROWS_INSIDE or origin is None:
+    small = len(table) <= MOST_ROWS_INSIDE and len(table) * len(table.columns) <= MOST_CELLS_INSIDE
+    if small or origin is None:
         return about | {
-            "columns": [_column(column) for column in table.columns],
+            "columns": _columns(table),
             "notes": table.notes,
             "lines": [int(line) for line in table.lines],
         }
@@ -88,6 +102,12 @@ def _data(source: Source, lab_path: Path, private: bool) -> dict[str, Any]:
     place = origin.absolute()
     name = os.fspath(place.relative_to(folder) if place.is_relative_to(folder) else place)
     return about | {"path": name, "sha256": checksum, "reading": _given(source.reading)}
+
+
+@lru_cache(maxsize=1)
+def _columns(table: Table) -> list[_Encoded]:
+    """Encoded once: autosave runs beside the keys, and must not hold them up."""
+    return [_Encoded(json.dumps(_column(each), ensure_ascii=False)) for each in table.columns]
 
 
 def _column(column: Column) -> dict[str, Any]:

@@ -91,10 +91,11 @@ class Controller:
     def _attempt(self, act: Callable[[], object]) -> None:
         try:
             act()
-        except InputError as error:
-            self.session.say(str(error), "bad")
-        except MemoryError:
-            self.session.say("There is not enough memory for that.", "bad")
+        except (InputError, MemoryError) as error:
+            # Keys typed ahead counted on this working.
+            self._waiting.clear()
+            known = isinstance(error, InputError)
+            self.session.say(str(error) if known else "There is not enough memory for that.", "bad")
 
     def _dispatch(self, key: str) -> None:
         session, view = self.session, self.session.view

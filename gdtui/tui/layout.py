@@ -9,6 +9,7 @@ from gdtui.tui.view import Pane, View
 USUAL, WIDE = (80, 24), (120, 36)
 PINNED: dict[Pane, str] = {"fit": "Fit", "loss": "Loss"}
 _PARAMETERS_HEIGHT = 5
+_ONE_LINE_WIDTH = 70
 
 
 class Box(NamedTuple):
@@ -48,7 +49,8 @@ def arrange(lab: Lab, view: View, size: tuple[int, int]) -> dict[Pane, Box]:
     """Between the status line above and the two lines below."""
     width, height = size[0], size[1] - 3
     if view.zoomed or size[0] < USUAL[0] or size[1] < USUAL[1]:
-        return {view.focus: Box(0, 1, width, height)}
+        # On a narrow screen the line beneath takes two.
+        return {view.focus: Box(0, 1, width, height - (width < _ONE_LINE_WIDTH))}
     compared = len(lab.runs) + len(lab.guesses) + 5
     if not is_wide(lab, size):
         left = min(width // 2, 64)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from gdtui.charts import reduction
 from gdtui.charts.canvas import Span
+from gdtui.charts.layers import while_the_loss_stays, while_the_runs_stay
 from gdtui.core.verdict import outlook
 from gdtui.lab.autosave import Autosave
 from gdtui.lab.lab import Lab
@@ -35,7 +36,7 @@ class Session:
         self.goal: Goal | None = None  # steps asked for and not yet taken
         self.playing_since: float | None = None
         self.pace = 10  # steps a second
-        self.before_typing = lab
+
         self.opened_from = path
         self.saved_to: Path | None = None
         self.spots: list[Spot] = []  # as last drawn
@@ -50,15 +51,19 @@ class Session:
     def say(self, text: str, ink: str = "key") -> None:
         self.message = (plain(text), ink, "")
 
-    def show(self, lab: Lab) -> None:
-        """Make that the lab."""
+    def show(self, lab: Lab, keep: bool = True) -> None:
+        """Make that the lab. One that has only just been opened need not be kept."""
         old, self.lab = self.lab, lab
-        if lab.race.runs != old.race.runs:
-            self.view.furthest, self.goal = 0, None
         if lab.study is not old.study:
             self._keep_order(old)
+        if lab.race.runs != old.race.runs:
+            self.view.furthest, self.goal = 0, None
+            while_the_runs_stay.forget()
+            if {run.loss for run in old.race.runs} - {run.loss for run in lab.race.runs}:
+                while_the_loss_stays.forget()
         self.settle()
-        self.autosave.offer(lab)
+        if keep:
+            self.autosave.offer(lab)
 
     def change(
         self, work: Callable[[Lab, Progress], Lab], then: Callable[[], object] = lambda: None

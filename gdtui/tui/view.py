@@ -7,6 +7,7 @@ import numpy as np
 
 from gdtui.charts.picture import ChartView
 from gdtui.core.data import Indices
+from gdtui.lab.lab import Lab
 from gdtui.lab.study import Study
 from gdtui.tui.field import Field
 
@@ -23,6 +24,7 @@ class Typing:
     input: Input
     fields: list[Field]
     place: int = 0
+    before: Lab | None = None  # whose guesses Esc brings back
 
     @property
     def field(self) -> Field:

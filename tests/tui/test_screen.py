@@ -1,5 +1,6 @@
 import asyncio
 import re
+import weakref
 from pathlib import Path
 
 import pytest
@@ -72,3 +73,22 @@ def test_textual_paints_what_was_composed(sit, size):
     painted = asyncio.run(drive())
     assert "step 11 " in painted[0]
     assert painted == sitting.text.split("\n")
+
+
+@pytest.mark.parametrize("state", ["empty", "blind"])
+def test_every_key_is_safe_where_there_is_no_descent(sit, state):
+    for key in keys.BY_KEY:
+        app = sit(blind=state == "blind")
+        if state == "empty":
+            app.press("o new enter escape")
+        assert "step 0" in app.press(f"{key} enter"), key
+        app.session.close()
+
+
+def test_old_data_is_let_go_after_an_edit(sit):
+    app = sit(size=(160, 48))
+    app.press("n v v")
+    old = weakref.ref(app.lab.regression)
+    app.press("tab tab 7 enter 8 enter")
+    app.session.autosave.flush()
+    assert old() is None

@@ -74,9 +74,9 @@ def open_data(
             return
         path = Path(str(origin)) if is_lab(origin) else None
         session.autosave.move_on(path)
-        session.lab, session.view = lab, View(chart=session.view.chart)
+        session.view = View(chart=session.view.chart)
         session.opened_from, session.saved_to = path, None
-        session.settle() if whole else session.show(lab)
+        session.show(lab, keep=not whole)
         introduce(session)
 
     session.start(work, arrive)

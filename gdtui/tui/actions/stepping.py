@@ -55,6 +55,7 @@ def play_or_pause(session: Session) -> None:
     if session.playing_since is not None or session.goal:
         session.stop()
         return
+    session.lab.require_descent()
     session.playing_since = time.monotonic() - 1 / session.pace
     before = session.lab.race.step
     play_on(session)

@@ -23,13 +23,13 @@ _STILL_WORK = frozenset("nNpPvq?")
 
 def begin(session: Session, row: Input, place: int = 0, new: bool = False) -> None:
     lab, view = session.lab, session.view
-    session.before_typing = lab
+
     if row == "guess" and (new or not lab.guess):
         session.show(
             lab.with_guess(lab.guess.values if lab.guess else (0.0,) * len(lab.regression.names))
         )
     fields = [Field(exact(value)) for value in input_values(session.lab, row) or ()]
-    view.typing = Typing(row, fields, min(place, len(fields) - 1))
+    view.typing = Typing(row, fields, min(place, len(fields) - 1), lab)
     view.input, view.parameter = row, place
 
 
@@ -51,7 +51,7 @@ def press(session: Session, typing: Typing, key: str) -> bool:
     ):
         return False
     if key == "escape":
-        _withdraw(session)
+        _withdraw(session, typing)
         session.view.typing = None
     elif key == "enter":
         _apply(session, typing)
@@ -88,9 +88,9 @@ def _move_guess(session: Session, typing: Typing) -> None:
     session.show(lab.with_guess(_values(session, typing), lab.guess.number if lab.guess else None))
 
 
-def _withdraw(session: Session) -> None:
-    before, lab = session.before_typing, session.lab
-    if session.view.typing and session.view.typing.input == "guess":
+def _withdraw(session: Session, typing: Typing) -> None:
+    before, lab = typing.before, session.lab
+    if before and typing.input == "guess":
         session.show(
             replace(
                 lab,

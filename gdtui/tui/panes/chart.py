@@ -36,11 +36,11 @@ def _tabs(name: str, names: list[str], room: int) -> tuple[list[Span], list[Spot
 
 
 def _spaced(legend: list[Span], room: int) -> list[Span]:
-    """Where the names do not fit, the markers alone: Compare has them too."""
+    """Where the names do not fit, the markers alone, which Compare also has; then one item less."""
     markers = [
         (text[0], ink, paper) if ink != "dim" else (text, ink, paper) for text, ink, paper in legend
     ]
-    for items in (legend, markers):
+    for items in (legend, markers, markers[:-1]):
         spans: list[Span] = []
         for item in items:
             # A colour key's swatches, and the figures at their ends, touch.

@@ -1,8 +1,7 @@
 """Every step, and beneath them the next update with its numbers filled in."""
 
-from functools import lru_cache
-
 from gdtui.charts.canvas import Canvas, clipped
+from gdtui.charts.layers import while_the_runs_stay
 from gdtui.charts.picture import look
 from gdtui.core.run import Run
 from gdtui.lab.lab import Lab, Subject
@@ -54,7 +53,7 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
     return drawn
 
 
-@lru_cache(maxsize=256)
+@while_the_runs_stay
 def _figures(run: Run, step: int, shown: range, width: int) -> str:
     line = run.line(step)
     return "".join(figure(value, width) for value in (*line.values[shown], run.loss.of(line)))

@@ -49,7 +49,7 @@ _BANDS = (
 )
 _TRUE_BANDS = (((8, 10, 24), (62, 84, 128)), ((255, 255, 250), (150, 170, 200)))
 _HEAT = (17, 18, 19, 25, 31, 30, 29, 64, 100, 136)
-_TEXTURES = " . :.░:▒░▓"  # for bands where there are too few colours: darker, with rings that show
+_TEXTURES = "  . . : :░"  # for bands where there are too few colours: rings, denser outward
 
 
 class Palette(dict[Cell, tuple[str, Style]]):
