@@ -9,8 +9,10 @@ from gdtui.charts.picture import DATA_MARKER, ChartView, Picture, Size, legend, 
 from gdtui.charts.plot import Plot, framed
 from gdtui.charts.reduction import FEW, binned, sampled
 from gdtui.core.regression import Regression
-from gdtui.lab.comparison import selected_entry
+from gdtui.lab.comparison import entries, selected_entry
 from gdtui.lab.lab import Lab
+
+_ROOMY, _OTHER_GUESSES = 11, 3  # with so many rows, so many more guesses are drawn faintly
 
 
 def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
@@ -33,6 +35,10 @@ def _lines(lab: Lab, size: Size) -> Picture:
         predicted = regression.predict(selected.line, data.x)
         plot.sticks(data.x[0], data.y, predicted, look(selected.subject).ink)
     x = np.linspace(plot.x.low, plot.x.high, 2 if regression.model.degree == 1 else plot.columns)
+    if plot.rows >= _ROOMY:
+        others = [entry for entry in entries(lab) if entry not in shown]
+        for entry in others[:_OTHER_GUESSES]:
+            plot.line(x, regression.predict(entry.line, [x]), "other-guess")
     for entry in shown:
         plot.line(x, regression.predict(entry.line, [x]), look(entry.subject).ink)
     for place, entry in enumerate(shown):

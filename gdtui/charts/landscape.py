@@ -4,7 +4,7 @@ import numpy as np
 
 from gdtui.charts.canvas import Span
 from gdtui.charts.layers import while_the_loss_stays
-from gdtui.charts.picture import ChartView, Picture, Size, colour_key, look
+from gdtui.charts.picture import ChartView, Picture, Size, colour_key, look, paths
 from gdtui.charts.plot import BANDS, Plot
 from gdtui.charts.window import Window, landscape_frame, pair_of, window_on
 from gdtui.core.settings import Values
@@ -18,11 +18,9 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     window = _window(lab, view)
     contours, key = _contours(window, size)
     plot, compared = contours.copy(), entries(lab)
-    for entry in compared:
-        if entry.subject.kind == "run":
-            run = lab.runs[entry.subject.number]
-            x, y = window.path(run, lab.race.position(run))
-            plot.line(x, y, look(entry.subject).ink, grows=True)
+    for run, step, (_, ink) in paths(lab):
+        x, y = window.path(run, step)
+        plot.line(x, y, ink, grows=True)
     for entry in sorted(compared, key=lambda entry: entry.subject == lab.selected):
         x, y = window.place(entry.line.white)
         plot.mark(float(x), float(y), *look(entry.subject))
@@ -55,7 +53,7 @@ def _contours(window: Window, size: Size) -> tuple[Plot, list[Span]]:
     loss, scale = window.loss, window.frame.scale
     key = colour_key(loss.label, "band", loss.least, loss.least + top)
     if scale != "raw":
-        key.append(("whitened" if scale == "whiten" else "scaled", "dim", ""))
+        key.append(("· whitened" if scale == "whiten" else "· scaled", "dim", ""))
     if len(window.centre) > 2:
-        key.append(("others at optimum", "dim", ""))
+        key.append(("· others at optimum", "dim", ""))
     return plot, key

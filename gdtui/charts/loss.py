@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gdtui.charts.axes import Axis, round_above
-from gdtui.charts.picture import ChartView, LossAxis, Picture, Size, legend, look, path_steps
+from gdtui.charts.picture import ChartView, LossAxis, Picture, Size, legend, look, path_steps, paths
 from gdtui.charts.plot import framed
 from gdtui.core.data import Floats
 from gdtui.lab.comparison import entries
@@ -23,17 +23,15 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     loss, kind = lab.loss, axis_kind(lab, view)
     floor = 0.0 if kind == "excess" else loss.least
     curves = []
-    for run in lab.runs:
-        steps = path_steps(lab.race.position(run))
-        curves.append((steps, floor + loss.sketch(run.frame.whiten(run.points[steps]))))
+    for run, step, style in paths(lab):
+        steps = path_steps(step)
+        curves.append((steps, floor + loss.sketch(run.frame.whiten(run.points[steps])), style))
     guesses = [entry for entry in entries(lab) if entry.subject.kind == "guess"][:1]
     levels = [*([] if kind == "excess" else entries(lab)[:1]), *guesses]
     heights = [floor + float(loss.sketch(entry.line.white)) for entry in levels]
-    y_axis = _y_axis(lab, kind, floor, [curve for _, curve in curves])
+    y_axis = _y_axis(lab, kind, floor, [curve for _, curve, _ in curves])
     last = 10 << max(math.ceil(math.log2(max(lab.race.step, 1) / 10)), 0)
-    plot = framed(size, Axis(0, last, "step"), y_axis._replace(name=""))
-    # A loss starts at the top left, where the axis's name would be.
-    plot.canvas.write(max(size[0] - len(y_axis.name) - 1, plot.left), 0, y_axis.name, "dim")
+    plot = framed(size, Axis(0, last, "step"), y_axis)
 
     def placed(values: Floats) -> Floats:
         return np.log10(np.maximum(values, 10**y_axis.low * 1.0001)) if y_axis.log else values
@@ -42,10 +40,10 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
         plot.level(height, look(entry.subject).ink)
         plot.mark(last, height, *look(entry.subject))
     runners = [entry for entry in entries(lab) if entry.subject.kind == "run"]
-    for entry, (steps, curve) in zip(runners, curves, strict=True):
-        plot.line(steps, placed(curve), look(entry.subject).ink, grows=True)
-    for entry, (steps, curve) in zip(runners, curves, strict=True):
-        plot.mark(steps[-1], placed(curve[-1:])[0], *look(entry.subject))
+    for steps, curve, style in curves:
+        plot.line(steps, placed(curve), style.ink, grows=True)
+    for steps, curve, style in curves:
+        plot.mark(steps[-1], placed(curve[-1:])[0], *style)
     return Picture(plot, legend([*runners, *levels]))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from gdtui.charts.canvas import Span
 from gdtui.charts.plot import BANDS, Plot
 from gdtui.core.data import Indices
+from gdtui.core.run import Run
 from gdtui.lab.comparison import Entry, entries
 from gdtui.lab.lab import Lab, Subject
 from gdtui.messages import number
@@ -50,6 +51,14 @@ def shown_entries(lab: Lab) -> list[Entry]:
     """The optimum, the runs and the guess in hand, in the order to draw them."""
     held = Subject("guess", lab.guess.number if lab.guess else 0)
     return [each for each in entries(lab) if each.subject.kind != "guess" or each.subject == held]
+
+
+def paths(lab: Lab) -> list[tuple[Run, int, Look]]:
+    """Each run with its step, in the order to draw them: the wildest first, the active one last."""
+    runs = [
+        (run, lab.race.position(run), look(Subject("run", k))) for k, run in enumerate(lab.runs)
+    ]
+    return sorted(runs, key=lambda path: (path[0] is lab.run, -(path[0].share_of_limit or 0)))
 
 
 def legend(shown: Iterable[Entry]) -> list[Span]:

@@ -14,6 +14,7 @@ from gdtui.report.grid import text_width
 
 BANDS = 10
 _DENSITY = "·•●"
+_LINES = {"┊", "╌", *(chr(NO_DOTS + bits) for bits in range(256))}
 
 
 class Plot:
@@ -22,6 +23,7 @@ class Plot:
     def __init__(self, size: tuple[int, int], x: Axis, y: Axis, framed: bool = True) -> None:
         self.canvas, self.x, self.y = Canvas(*size), x, y
         self.left, self.columns, self.rows = 0, *size
+        self._y_name = ""
         if framed:
             self._draw_frame()
 
@@ -89,7 +91,6 @@ class Plot:
         """Paint each half cell of the grid in its band's colour."""
         for row, cells in enumerate(_half_blocks(ramp)[bands[::2], bands[1::2]].tolist()):
             self.canvas.lay(self.left, row, cells)
-        self._name_y()
 
     def cells(self, x: ArrayLike, y: ArrayLike) -> tuple[Indices, Indices, NDArray[np.bool_]]:
         """Each point's column and row, held to the edges, and whether it is in view."""
@@ -97,6 +98,19 @@ class Plot:
         inside = (across >= 0) & (across <= 1) & (down >= 0) & (down <= 1)
         across, down = (np.fmin(np.fmax(share, 0), 0.999999) for share in (across, down))
         return (across * self.columns).astype(np.intp), (down * self.rows).astype(np.intp), inside
+
+    def name_y(self) -> None:
+        """Last of all, in the corner where it hides the least."""
+        name = clipped(self._y_name, 2 * self.columns // 3)
+        width = text_width(name)
+
+        def hidden(corner: tuple[int, int]) -> int:
+            glyphs = (cell[0] for cell in self.canvas.rows[corner[1]][corner[0] :][:width])
+            return sum(1 if glyph in _LINES else 99 for glyph in glyphs if glyph not in " ▀")
+
+        right, bottom = self.canvas.width - width, self.rows - 1
+        corners = ((self.left, 0), (right, 0), (self.left, bottom))
+        self.canvas.write(*min(corners, key=hidden), name, "dim")
 
     def point_at(self, x: int, y: int) -> Floats | None:
         """The middle of a cell of the canvas, if that is between the axes."""
@@ -111,7 +125,7 @@ class Plot:
     def _draw_frame(self) -> None:
         canvas = self.canvas
         self.rows = canvas.height - 2
-        up, self._y_name = ticks(self.y, min(2 + self.rows // 3, 7))
+        up, self._y_name = ticks(self.y, min(max(self.rows // 2, 3), 7))
         self.left = min(max(map(len, up.values()), default=0), canvas.width // 3) + 1
         self.columns = canvas.width - self.left
         for row in range(self.rows):
@@ -132,10 +146,6 @@ class Plot:
                 free = canvas.write(begin, self.rows + 1, label, "dim") + 1
         name = " " + clipped(name, 2 * self.columns // 3)
         canvas.write(canvas.width - text_width(name), self.rows, name, "dim")
-        self._name_y()
-
-    def _name_y(self) -> None:
-        self.canvas.write(self.left, 0, clipped(self._y_name, 2 * self.columns // 3), "dim")
 
 
 @lru_cache(maxsize=16)

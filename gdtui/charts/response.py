@@ -23,6 +23,6 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     chosen = np.r_[: len(points.y)] if len(points.y) <= most else np.r_[: most - 8, -8:0]
     columns, rows, _ = plot.cells(points.x[0][chosen], points.x[1][chosen])
     for column, row, band in zip(columns, rows, np.digitize(points.y[chosen], levels), strict=True):
-        plot.canvas.lay(plot.left + column, row, [(DATA_MARKER, "on-heat", f"heat{band}")])
+        plot.canvas.lay(plot.left + column, row, [(DATA_MARKER, f"heat{band}", "chip")])
     key = colour_key(data.y_name, "heat", *basis.y_range)
     return Picture(plot, key + legend([entry] if entry else []))

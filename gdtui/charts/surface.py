@@ -6,7 +6,7 @@ import numpy as np
 
 from gdtui.charts.axes import Axis
 from gdtui.charts.layers import while_the_loss_stays
-from gdtui.charts.picture import ChartView, Picture, Size, legend, look, shown_entries
+from gdtui.charts.picture import ChartView, Picture, Size, legend, look, paths, shown_entries
 from gdtui.charts.plot import Plot
 from gdtui.charts.window import Window, landscape_frame, pair_of, window_on
 from gdtui.core.data import Floats
@@ -44,11 +44,8 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     starts = tuple(tuple(window.place(run.start.white)) for run in lab.runs)
     bowl, wireframe = _wireframe(window, starts, view.angle, size)
     plot, shown = wireframe.copy(), shown_entries(lab)
-    for entry in shown:
-        if entry.subject.kind == "run":
-            run = lab.runs[entry.subject.number]
-            path = window.path(run, lab.race.position(run))
-            plot.line(*bowl.seen(path), look(entry.subject).ink, grows=True)
+    for run, step, (_, ink) in paths(lab):
+        plot.line(*bowl.seen(window.path(run, step)), ink, grows=True)
     for entry in shown:
         (x,), (y,) = bowl.seen(window.place(entry.line.white)[:, None])
         plot.mark(x, y, *look(entry.subject))

@@ -101,6 +101,7 @@ OPTIMIZERS = {
         (
             "m ← 0.9×{m0} + 0.1×{g} = {m}",
             "s ← 0.999×{s0} + 0.001×{g}² = {s}",
+            "m̂ = m/{m_share}, ŝ = s/{s_share}",
             "{name} ← {theta0} − {rate}×{m_hat}/√{s_hat} = {theta}",
         ),
         stride=1 / 10,

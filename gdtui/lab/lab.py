@@ -106,7 +106,9 @@ class Lab:
         """From the step under the cursor on."""
         run, step = self.run, self.step
         plans, runs = list(self.plans), list(self.runs)
-        plans[self.active] = replace(self.options, rate=rate, scale=run.settings.scale)
+        # A rate with no scale named is a raw one.
+        scale = self.options.scale if run.settings.scale == "raw" else run.settings.scale
+        plans[self.active] = replace(self.options, rate=rate, scale=scale)
         runs[self.active] = run.with_rate(step, planning.rate_for(rate, self.regression.names))
         race = replace(self.race, runs=tuple(runs), step=step)
         return replace(self, plans=tuple(plans), race=race)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gdtui.core.run import Run
-from gdtui.core.settings import Values
 from gdtui.messages import InputError, count, number
 
 MAX_RUNS = 6
@@ -84,18 +83,19 @@ def run_labels(runs: tuple[Run, ...]) -> list[str]:
     if len(runs) == 1:
         return ["descent"]
     for name in ("optimizer", "scale", "loss", "gradient", "batch", "rate", "momentum"):
-        labels = [
-            _label(name, run.rate if name == "rate" else getattr(run.settings, name))
-            for run in runs
-        ]
+        labels = [_label(name, run) for run in runs]
         if len(set(labels)) == len(runs):
             return labels
     return [f"run {place}" for place in range(1, len(runs) + 1)]
 
 
-def _label(name: str, value: str | float | Values | None) -> str:
-    if isinstance(value, tuple):
-        return f"α {number(value[0], 3)}"
+def _label(name: str, run: Run) -> str:
+    if name == "rate":
+        if len(set(run.rate)) > 1 and run.share_of_limit:
+            return f"{number(100 * run.share_of_limit, 2 + (run.share_of_limit > 1))}% lim"
+        return f"α {number(run.rate[0], 3)}"
+    value = getattr(run.settings, name)
+
     if name == "batch":
         return f"batch {value or 'all'}"
     return f"μ {value}" if name == "momentum" else str(value)

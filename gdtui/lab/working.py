@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdtui.core.data import Floats, Indices
+from gdtui.core.losses import Loss
 from gdtui.core.regression import Line
 from gdtui.lab.study import Study
 
@@ -19,6 +20,10 @@ class Working:
     predicted: Floats
     error: Floats
     squared: Floats
+
+    def huber(self, loss: Loss) -> Floats:
+        with np.errstate(all="ignore"):
+            return loss.of_errors(self.error[:, None])
 
 
 def working(study: Study, line: Line | None, rows: Indices) -> Working:

@@ -36,7 +36,7 @@ _STANDS_FOR = {
     "S": "Σ",
 }
 _ASCII = {glyph: stand_in for stand_in, glyphs in _STANDS_FOR.items() for glyph in glyphs}
-_ASCII |= {"x̄": "X", "ȳ": "Y", "ᵀ": "T", "░": "="}
+_ASCII |= {"x̄": "X", "ȳ": "Y", "ᵀ": "T", "m̂": "M", "ŝ": "S", "░": "="}
 
 
 @cache

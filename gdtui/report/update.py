@@ -1,5 +1,7 @@
 """The next update with its numbers filled in, so that it can be checked by hand."""
 
+import re
+
 import numpy as np
 
 from gdtui.core.data import Floats
@@ -23,6 +25,9 @@ class Update:
         with np.errstate(all="ignore"):
             if run.settings.optimizer == "adam":
                 self._numbers["m_hat"], self._numbers["s_hat"] = unbiased(step + 1, *after[1:])
+                ones = np.ones_like(gradient)
+                shares = (1 / each for each in unbiased(step + 1, ones, ones))
+                self._numbers["m_share"], self._numbers["s_share"] = shares
             if run.settings.gradient != "exact":
                 self._numbers["exact"] = run.gradient.exact(before[0], step)
 
@@ -72,6 +77,7 @@ class Update:
             text = template.format(
                 name=self.name(parameter), mu=number(self.run.settings.momentum), **fields
             )
+            text = re.sub(r"= \((\S+)\)$", r"= \1", text)  # a result needs no brackets
             if len(text) > width and digits <= 4:
                 text = text.replace(" − ", "−").replace(" + ", "+")
             if len(text) <= width:

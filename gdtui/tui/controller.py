@@ -120,8 +120,7 @@ class Controller:
         if session.dialog and one_line:
             session.dialog.paste(text)
         elif session.view.typing and one_line:
-            session.view.typing.field.insert(text.strip())
-            typing.follow(session)
+            typing.paste(session, session.view.typing, text)
         elif one_line:
             raise InputError("A pasted table needs two or more lines. Press o to open a file.")
         else:

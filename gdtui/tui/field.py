@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from gdtui.charts.canvas import Span, to_left
+from gdtui.charts.canvas import Span, clipped, to_left
 from gdtui.messages import plain
 from gdtui.report.grid import text_width
 
@@ -52,9 +52,8 @@ class Field:
             return [(kept, "typing", "typing"), (shown[len(kept) :], "text", "field")]
         before, after = self._halves()
         under = after[:1] or " "
-        before = before[-width:]
-        while before and text_width(before + under) > width:
-            before = before[1:]
+        if text_width(before + under) > width:
+            before = clipped(before[::-1], width - text_width(under))[::-1]
         rest = to_left(after[1:], max(width - text_width(before + under), 0))
         return [(before, "strong", "field"), (under, "typing", "typing"), (rest, "strong", "field")]
 

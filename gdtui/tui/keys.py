@@ -138,8 +138,8 @@ GROUPS = {
         Action("I", "Insert a row", editing.add_row),
         Action("m", "Leave the row out, or take it back", editing.leave_out_row, "leave out"),
         Action("O", "Sort the rows by error, worst first", editing.sort_by_error, "sort"),
-        Action("u", "Undo a change to the data", editing.undo, "undo"),
-        Action("U", "Redo it", editing.redo),
+        Action("u", "Undo an edit, or what was just deleted or replaced", editing.undo, "undo"),
+        Action("U", "Redo an edit", editing.redo),
         Action("F", "Draw a fresh sample of a generated example", editing.draw_fresh_sample),
     ),
     "Take out": (

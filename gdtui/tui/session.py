@@ -36,6 +36,7 @@ class Session:
         self.goal: Goal | None = None  # steps asked for and not yet taken
         self.playing_since: float | None = None
         self.pace = 10  # steps a second
+        self.discarded: Lab | None = None  # what undo brings back, until the next change
 
         self.opened_from = path
         self.saved_to: Path | None = None
@@ -53,7 +54,7 @@ class Session:
 
     def show(self, lab: Lab, keep: bool = True) -> None:
         """Make that the lab. One that has only just been opened need not be kept."""
-        old, self.lab = self.lab, lab
+        old, self.lab, self.discarded = self.lab, lab, None
         if lab.study is not old.study:
             self._keep_order(old)
         if lab.race.runs != old.race.runs:
@@ -64,6 +65,11 @@ class Session:
         self.settle()
         if keep:
             self.autosave.offer(lab)
+
+    def discarded_work(self, before: Lab, text: str) -> None:
+        """Say that the last change threw something away, and let undo take it back."""
+        self.discarded = before
+        self.say(f"{text} u undoes this.")
 
     def change(
         self, work: Callable[[Lab, Progress], Lab], then: Callable[[], object] = lambda: None

@@ -26,7 +26,7 @@ def test_editing_a_cell_moves_the_optimum_and_undo_moves_it_back(sit):
 
 def test_sorting_finds_the_outlier_to_leave_out_or_delete(sit):
     app, clean = sit("outlier"), sit("line").lab.regression.optimum.values
-    screen = app.press("e O m")
+    screen = app.press("O m")
     assert "9 of 10 rows" in screen
     assert re.search(r"1.556 +-19.\d+ +left out", screen)
     assert app.lab.regression.optimum.values == pytest.approx(clean, abs=0.2)

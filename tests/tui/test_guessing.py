@@ -48,6 +48,17 @@ def test_guesses_are_ranked_started_from_and_deleted(sit):
     assert app.lab.run.settings.start == (0.5, 2)
     assert "Deleted guess 2: 0.5, 2." in app.press("x")
     assert guesses(app) == [(0.3, 3)]
+    app.press("u")
+    assert guesses(app) == [(0.3, 3), (0.5, 2)]
+
+
+def test_a_guess_can_be_typed_or_pasted_as_on_the_command_line(sit):
+    app = sit()
+    app.type("g0.5, 2")
+    app.press("enter g")
+    app.controller.paste("(0.3, 3)")
+    app.press("enter")
+    assert guesses(app) == [(0.5, 2), (0.3, 3)]
 
 
 def test_guesses_wait_aside_until_their_model_returns(sit):

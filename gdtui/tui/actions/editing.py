@@ -4,6 +4,7 @@ import secrets
 
 from gdtui.lab.comparison import selected_entry
 from gdtui.lab.edits import Edit, cell_text
+from gdtui.lab.lab import Subject
 from gdtui.lab.options import DEGREE, Shape
 from gdtui.lab.source import resampled
 from gdtui.lab.working import by_error
@@ -35,9 +36,15 @@ def leave_out_row(session: Session) -> None:
 
 
 def undo(session: Session) -> None:
-    session.change(
-        lambda lab, progress: lab.undo(progress), lambda: session.say("Undone; U redoes an edit.")
+    if session.discarded:
+        session.show(session.discarded)
+        return
+    done = (
+        "Undid the last edit to the data; U redoes it."
+        if session.lab.study.edits
+        else "Went back to the earlier data."
     )
+    session.change(lambda lab, progress: lab.undo(progress), lambda: session.say(done))
 
 
 def redo(session: Session) -> None:
@@ -45,6 +52,9 @@ def redo(session: Session) -> None:
 
 
 def sort_by_error(session: Session) -> None:
+    # An unfinished descent's errors say little of the rows.
+    if session.view.order is None and session.lab.runs and session.lab.selected.kind == "run":
+        session.show(session.lab.selecting(Subject("optimum")))
     view, study, entry = session.view, session.lab.study, selected_entry(session.lab)
     view.focus, view.row = "data", 0
     if view.order is not None:

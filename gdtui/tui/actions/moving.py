@@ -60,9 +60,11 @@ def delete(session: Session) -> None:
         editing.delete_row(session)
     elif entry and entry.subject.kind == "guess":
         session.show(lab.without_guess(entry.subject.number))
-        session.say(f"Deleted {entry.label}: {listed(map(number, entry.line.values))}.")
+        values = listed(map(number, entry.line.values))
+        session.discarded_work(lab, f"Deleted {entry.label}: {values}.")
     elif entry and entry.subject.kind == "run":
         session.show(lab.without_run(entry.subject.number))
+        session.discarded_work(lab, f"Deleted the run {entry.label}.")
     else:
         raise InputError("Select a guess or a run in Compare, or a row in Data, to delete it.")
 

@@ -77,6 +77,7 @@ def open_data(
         session.view = View(chart=session.view.chart)
         session.opened_from, session.saved_to = path, None
         session.show(lab, keep=not whole)
+        session.discarded = old
         introduce(session)
 
     session.start(work, arrive)

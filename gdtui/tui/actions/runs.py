@@ -1,10 +1,14 @@
 """Changing the run's settings, and racing several runs."""
 
+from functools import partial
+
 from gdtui.lab import planning
 from gdtui.lab.comparison import selected_entry
+from gdtui.lab.lab import Lab, Subject
 from gdtui.lab.options import RUN_SETTINGS, read_all
 from gdtui.lab.values import as_text
 from gdtui.messages import InputError, number
+from gdtui.report.text import units
 from gdtui.tui.dialogs.form import Form, Row
 from gdtui.tui.field import Field
 from gdtui.tui.session import Session
@@ -14,7 +18,11 @@ _AUTOMATIC = "auto"
 
 
 def switch_scaling(session: Session) -> None:
-    session.change(lambda lab, progress: lab.with_scaling_switched(progress))
+    def announce() -> None:
+        if len(session.lab.runs) > 1:
+            session.say("Only the selected run changed its scaling.")
+
+    session.change(lambda lab, progress: lab.with_scaling_switched(progress), announce)
 
 
 def start_from_selected(session: Session) -> None:
@@ -56,30 +64,35 @@ def edit_settings(session: Session, keeping: bool = False) -> None:
 
 
 def race_optimizers(session: Session) -> None:
-    session.lab.require_descent()
     session.change(
         lambda lab, progress: lab.racing(
             planning.every_optimizer(lab.study, lab.options, lab.run), progress
         ),
-        lambda: _announce_race(session),
+        partial(_announce_race, session, session.lab, "Six optimisers, automatic rates"),
     )
 
 
 def race_rates(session: Session) -> None:
     plans = planning.ladder_of_rates(session.lab.options, session.lab.run)
     session.change(
-        lambda lab, progress: lab.racing(plans, progress), lambda: _announce_race(session)
+        lambda lab, progress: lab.racing(plans, progress).selecting(
+            Subject("run", len(plans) // 2)
+        ),
+        partial(_announce_race, session, session.lab, "Six rates"),
     )
 
 
 def leave_race(session: Session) -> None:
     if len(session.lab.runs) < 2:
         raise InputError("There is no race to end.")
-    session.show(session.lab.alone())
+    before = session.lab
+    session.show(before.alone())
+    session.discarded_work(before, "Kept only the selected run.")
 
 
-def _announce_race(session: Session) -> None:
-    session.say("Press space to race. X ends the race and keeps the selected run.")
+def _announce_race(session: Session, before: Lab, who: str) -> None:
+    session.discarded = before
+    session.say(f"{who}, {units(session.lab.run)}. Space races; X ends it.")
 
 
 def _row(session: Session, name: str) -> Row:

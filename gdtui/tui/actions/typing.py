@@ -45,27 +45,41 @@ def press(session: Session, typing: Typing, key: str) -> bool:
     """Whether the key was the field's."""
     field = typing.field
     numeric = typing.input != "cell" or _column_kind(session) != "text"
-    untouched = field.selected and key == "space"
-    if key == "f1" or (
-        numeric and set(field.text) <= NUMBER_CHARACTERS and (key in _STILL_WORK or untouched)
-    ):
+    if key == "f1" or (numeric and set(field.text) <= NUMBER_CHARACTERS and key in _STILL_WORK):
+        if key == "q":
+            _withdraw(session, typing)
         return False
+    # After 0.5 a comma cannot be a decimal mark, so it leads to the next value, as in --guess.
+    parts = key == "space" or (key == "," and "." in field.text)
+    if parts and len(typing.fields) > 1:
+        key = "" if field.selected else "tab"
     if key == "escape":
         _withdraw(session, typing)
         session.view.typing = None
     elif key == "enter":
         _apply(session, typing)
-    elif key in ("tab", "shift+tab") or (key == "space" and typing.input != "cell"):
+    elif key in ("tab", "shift+tab"):
         _move_on(session, typing, -1 if key == "shift+tab" else 1)
     elif key in ("up", "down"):
         _nudge(session, typing, 1 if key == "up" else -1)
     else:
         field.press(key)
-    follow(session)
+    _follow(session)
     return True
 
 
-def follow(session: Session) -> None:
+def paste(session: Session, typing: Typing, text: str) -> None:
+    """Values parted as in --guess fill the fields in turn."""
+    parts = text.strip().strip("()[]").split(",")
+    if len(parts) == len(typing.fields) > 1 and ("." in text or ", " in text):
+        for field, part in zip(typing.fields, parts, strict=True):
+            field.set(part.strip())
+    else:
+        typing.field.insert(text.strip())
+    _follow(session)
+
+
+def _follow(session: Session) -> None:
     """Move the guess with each keystroke that leaves it a number."""
     typing = session.view.typing
     if typing and typing.input == "guess":

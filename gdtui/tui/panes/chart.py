@@ -17,6 +17,7 @@ def draw(lab: Lab, view: View, size: tuple[int, int], name: str, tabs: list[str]
         plot, legend = CHARTS[name](lab, view.charts, size)
     except InputError as error:
         return Drawn(message_canvas(size, str(error)), title, spots=spots)
+    plot.name_y()
     if name == "Landscape":
         spots.append(Spot(Box(0, 0, *size), "landscape", size))
     return Drawn(plot.canvas, title, _spaced(legend, size[0] - 2), spots=spots)
@@ -40,7 +41,7 @@ def _spaced(legend: list[Span], room: int) -> list[Span]:
     markers = [
         (text[0], ink, paper) if ink != "dim" else (text, ink, paper) for text, ink, paper in legend
     ]
-    for items in (legend, markers, markers[:-1]):
+    for items in (legend, [item for item in legend if item[1] != "data"], markers, markers[:-1]):
         spans: list[Span] = []
         for item in items:
             # A colour key's swatches, and the figures at their ends, touch.

@@ -4,7 +4,8 @@ import math
 
 from gdtui.charts.canvas import Canvas, Span, to_right
 from gdtui.charts.picture import look
-from gdtui.lab.comparison import selected_entry
+from gdtui.core.losses import Loss
+from gdtui.lab.comparison import score_name, selected_entry
 from gdtui.lab.edits import cell_text
 from gdtui.lab.lab import Lab
 from gdtui.lab.working import working
@@ -20,7 +21,7 @@ _WORKING_WIDTH = 21  # the least that the three worked columns need
 
 def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
     study, entry, focused = lab.study, selected_entry(lab), view.focus == "data"
-    canvas = Canvas(*size)
+    canvas, huber = Canvas(*size), _huber(lab)
     # With the focus here, one more row waits to be typed into.
     places = scrolled(view.row, study.listed_rows + focused, size[1] - 1)
     rows = view.table_rows(study, places.start, places.stop)
@@ -30,7 +31,8 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
         working(study, entry.line if entry else None, rows),
         _share(size[0] - sum(widths.values())),
     )
-    names = ("predicted" if worked_widths[0] > 9 else "pred", "error", "err²")
+    last = worked.huber(huber) if huber else worked.squared
+    names = ("predicted" if worked_widths[0] > 9 else "pred", "error", "Huber" if huber else "err²")
     header = [to_right(columns[place].name, width - 1) for place, width in widths.items()]
     header += [to_right(name, width - 1) for name, width in zip(names, worked_widths, strict=True)]
     canvas.write(1, 0, " ".join(header), "dim")
@@ -38,7 +40,7 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
     for down, place in enumerate(places, 1):
         row = int(rows[down - 1]) if place < study.listed_rows else None
         figures = (
-            [each[down - 1] for each in (worked.predicted, worked.error, worked.squared)]
+            [each[down - 1] for each in (worked.predicted, worked.error, last)]
             if row is not None
             else []
         )
@@ -120,8 +122,14 @@ def _share(room: int) -> tuple[int, int, int]:
 def _mean(lab: Lab) -> list[Span]:
     if not (entry := selected_entry(lab)):
         return []
-    rows, mse = len(lab.regression.data), entry.line.mse
+    rows = len(lab.regression.data)
+    total = entry.score * rows
+    division = f"{number(total)} / {rows:,} = " if math.isfinite(total) else ""
     return [
-        (f"MSE = {number(mse * rows)} / {rows:,} = ", "text", ""),
-        (number(mse), look(entry.subject).ink, ""),
+        (f"{score_name(lab)} = {division}", "text", ""),
+        (number(entry.score), look(entry.subject).ink, ""),
     ]
+
+
+def _huber(lab: Lab) -> Loss | None:
+    return lab.loss if lab.runs and not lab.loss.quadratic else None

@@ -23,7 +23,7 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
     shown, width = parameter_columns(
         view.parameter, len(names), (size[0] - counter) * (columns - 1) // columns, 8
     )
-    working = _working(update, shown, len(names), size)
+    working, worked = _working(update, view.parameter, len(names), size)
     drawn = Drawn(Canvas(*size), titled("Log"))
     canvas = drawn.canvas
     header = "".join(name.rjust(width) for name in (*(names[j] for j in shown), run.loss.label))
@@ -42,10 +42,10 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
         canvas.write(int(max(map(len, working)) < size[0]), down, clipped(line, size[0]), ink)
     if len(lab.runs) > 1:
         drawn.title += [(": ", "dim", ""), (run_labels(lab.runs)[lab.active], ink, "")]
-    drawn.title += more(shown, len(names))
+    drawn.title += more(min(shown, worked, key=len), len(names))
     facts = [
         update.batch(),
-        "′ is scaled; z shows how" * (update.scaled and not set(working) & set(update.ways_back())),
+        "′ is scaled; zoom the log for more" * (update.scaled and " ← " in working[-1]),
     ]
     if run.changes_rate_at(step):
         facts.insert(0, f"α: rate {number(run.rate_at(step)[0], 3)} from here")
@@ -59,16 +59,13 @@ def _figures(run: Run, step: int, shown: range, width: int) -> str:
     return "".join(figure(value, width) for value in (*line.values[shown], run.loss.of(line)))
 
 
-def _working(update: Update, shown: range, parameters: int, size: tuple[int, int]) -> list[str]:
+def _working(
+    update: Update, cursor: int, parameters: int, size: tuple[int, int]
+) -> tuple[list[str], range]:
     """For as many parameters as leave the steps some room, and then the way back from scaling."""
     room = max(size[1] // 2, 3)
-    lines: list[str] = []
-    included = []
-    for parameter in range(shown.start, parameters):
-        own = update.lines(parameter, size[0])
-        if lines and len(lines) + len(own) > room:
-            break
-        lines += own
-        included.append(parameter)
-    back = [update.ways_back()[parameter] for parameter in included] if update.scaled else []
-    return (lines + back if len(lines + back) <= room else lines)[-max(size[1] - 2, 1) :]
+    worked = scrolled(cursor, parameters, max(room // len(update.lines(cursor, size[0])), 1))
+    lines = [line for parameter in worked for line in update.lines(parameter, size[0])]
+    if update.scaled and len(lines) + len(worked) <= room:
+        lines += update.ways_back()[worked.start : worked.stop]
+    return lines[-max(size[1] - 2, 1) :], worked

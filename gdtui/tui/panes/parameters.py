@@ -30,7 +30,8 @@ def input_values(lab: Lab, row: Input) -> Values | None:
 def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
     names, focused = lab.regression.names, view.focus == "parameters" or bool(view.typing)
     typing = view.typing if view.typing and view.typing.input != "cell" else None
-    shown, width = parameter_columns(view.parameter, len(names), size[0] - _LABEL, 10)
+    least = 15 if typing and len(names) > 3 else 10  # long numbers come with many features
+    shown, width = parameter_columns(view.parameter, len(names), size[0] - _LABEL, least)
     drawn = Drawn(Canvas(*size), titled("Parameters") + more(shown, len(names)), _foot(lab))
     canvas = drawn.canvas
     for down, row in enumerate(input_rows(lab)):

@@ -24,7 +24,7 @@ _INKS = {
     "bad": (203, 160, "bold red"),
     "typing": (16, 231, ""),
     "data": (255, 16, "bold"),
-    "on-heat": (231, 231, "bold"),
+    "other-guess": (96, 182, "dim magenta"),
     "optimum": (114, 28, "green"),
     "least-squares": (250, 240, ""),
     "guess": (213, 127, "magenta"),
@@ -38,6 +38,7 @@ _INKS = {
 _PAPERS = {
     "": (233, 231, ""),
     "bar": (236, 254, ""),
+    "chip": (231, 231, "reverse"),
     "field": (236, 254, "underline"),
     "cursor": (24, 153, "reverse"),
     "typing": (75, 26, "reverse"),
@@ -64,10 +65,11 @@ class Palette(dict[Cell, tuple[str, Style]]):
 
     def __missing__(self, cell: Cell) -> tuple[str, Style]:
         glyph, ink, paper = cell
-        if paper[:-1] in ("band", "heat"):
+        if paper.startswith(("band", "heat", "chip")):
             glyph, ink, paper = self._shaded(glyph, ink, paper)
         if self._ascii and not glyph.isascii() and (is_drawing(glyph) or not self._keeps_letters):
-            glyph = ascii_for(glyph)
+            # A faint dot separates, or is a point; any other multiplies.
+            glyph = "." if (glyph, ink) == ("·", "dim") else ascii_for(glyph)
         if (ink, paper) not in self._styles:
             self._styles[ink, paper] = Style.parse(self._definition(ink, paper) or "none")
         self[cell] = shown = (glyph, self._styles[ink, paper])
@@ -76,9 +78,9 @@ class Palette(dict[Cell, tuple[str, Style]]):
     def _shaded(self, glyph: str, ink: str, paper: str) -> Cell:
         if self._depth in ("truecolor", "256"):
             return (" " if self._ascii and glyph == "▀" else glyph), ink, paper
-        if glyph in " ▀":
-            return _TEXTURES[int(paper[-1])], "border", ""
-        return (paper[-1] if ink == "on-heat" else glyph), ink, ""
+        if paper == "chip":  # a point's band, as a digit
+            return ink[-1], "data", paper
+        return (_TEXTURES[int(paper[-1])], "border", "") if glyph in " ▀" else (glyph, ink, "")
 
     def _definition(self, ink: str, paper: str) -> str:
         if self._depth in ("truecolor", "256"):
