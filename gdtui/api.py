@@ -1,6 +1,7 @@
 """The Python call: the same Lab and result as the app and the command, from arrays."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Literal, TypedDict, Unpack
 
 import numpy as np
@@ -22,7 +23,7 @@ class FitOptions(TypedDict, total=False):
 
     degree: int
     intercept: bool
-    guess: Sequence[Parameters]
+    guess: Parameters | Sequence[Parameters]
     predict: Sequence[float | Sequence[float]] | Floats
     start: Parameters
     rate: float | Parameters
@@ -50,7 +51,11 @@ def fit(x: ArrayLike, y: ArrayLike, **options: Unpack[FitOptions]) -> Result:
     for name in request.keys() & {"guess", "predict"}:
         if not np.iterable(request[name]) or isinstance(request[name], str | Mapping):
             request[name] = [request[name]]
+    guess = options.get("guess")
+    if isinstance(guess, Sequence | np.ndarray) and len(guess) and isinstance(guess[0], Real):
+        request["guess"] = [guess]  # one guess, not in a list of its own
     data = _data(x, y)
+
     lab = open_lab(source_of("arrays", data), request | {"x": data.x_names, "y": data.y_name})
     return result_of(lab.at(lab.race.finish()))
 

@@ -96,3 +96,8 @@ def test_the_heavy_libraries_stay_unloaded(code, tmp_path):
     command = [sys.executable, "-c", f"{code}\n{report}"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     assert done.stdout.splitlines()[-1] == b"set()"
+
+
+def test_one_guess_needs_no_list_around_it():
+    result = gdtui.fit([10, 20, 30, 40, 50], [4, 17, 10, 20, 23], guess=(0.5, 2))
+    assert [guess.mse for guess in result.guesses] == [20.6]

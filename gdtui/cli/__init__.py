@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 
 
 def main() -> None:
@@ -9,8 +10,11 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes only lasting objects, so looking among them for garbage just delays the start.
     gc.disable()
+    # Until there is something to clear up, Ctrl+C may simply end the process.
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
     from gdtui.cli.commands import gdtui
 
     gc.freeze()
     gc.enable()
+    signal.signal(signal.SIGINT, on_interrupt)
     gdtui(prog_name="gdtui")

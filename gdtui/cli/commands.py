@@ -1,6 +1,7 @@
 """gdtui, gdtui fit, and the group that holds them with sample and check."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except (KeyboardInterrupt, click.Abort):
+            raise click.exceptions.Exit(128 + signal.SIGINT) from None
         except InputError as error:
             message = str(error)
         except MemoryError:

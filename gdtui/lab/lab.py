@@ -179,6 +179,8 @@ class Lab:
         )
 
     def without_guess(self, number: int) -> "Lab":
+        if self.blind:
+            raise InputError("Every guess counts until the reveal, so none can be deleted yet.")
         rest = tuple(guess for guess in self.all_guesses if guess.number != number)
         fewer = replace(self, all_guesses=rest, selected=Subject("run", self.active))
         return fewer.selecting(Subject("guess", fewer.guess.number)) if fewer.guess else fewer

@@ -18,6 +18,7 @@ class DataSummary:
     dropped: int
     x: tuple[str, ...]
     y: str
+    edits: int
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,9 @@ class Result:
 
 def result_of(lab: Lab) -> Result:
     regression = lab.regression
-    data = regression.data
+    data, study = regression.data, lab.study
     return Result(
-        DataSummary(len(data), lab.study.dataset.dropped, data.x_names, data.y_name),
+        DataSummary(len(data), study.dataset.dropped, data.x_names, data.y_name, len(study.edits)),
         regression.names,
         tuple(regression.basis.label(term) or "1" for term in regression.terms),
         None if lab.blind else _optimum(lab),

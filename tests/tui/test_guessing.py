@@ -73,7 +73,7 @@ def test_blind_guessing_shows_nothing_of_the_optimum_until_it_is_revealed(sit, s
     app.press("g 0.5 tab 2 enter g 0.3 tab 3 enter")
     assert re.search(r"20.6 +✓ yes", app.text)
     assert re.search(r"24.4 +no", app.text)
-    for key in "neNvvvsRLS,tydfb=YGKa":
+    for key in "neNvvvsRLS,tydfb=YGKax":
         assert not re.search(r"0\.41|14\.14|6\.46|★|▲|Landscape", app.press(key)), key
         assert not re.search(r"0\.41", app.session.to_copy or "")
         app.press("escape")

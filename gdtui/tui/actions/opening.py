@@ -3,7 +3,6 @@
 import os
 import time
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -62,7 +61,7 @@ def open_data(
                 if isinstance(origin, Source)
                 else open_source(origin, reading, (), progress, "pasted")
             )
-            return prepared(replace(old, task="").with_source(source, Shape(), progress), progress)
+            return prepared(old.with_source(source, Shape(), progress), progress)
         except InputError as error:
             if not can_ask(error):
                 raise
@@ -78,7 +77,7 @@ def open_data(
         session.opened_from, session.saved_to = path, None
         session.show(lab, keep=not whole)
         session.discarded = old
-        introduce(session)
+        introduce(session, with_task=whole)
 
     session.start(work, arrive)
 
@@ -102,10 +101,10 @@ def ask(session: Session, error: InputError, origin: Origin, request: Request, w
         )
 
 
-def introduce(session: Session) -> None:
+def introduce(session: Session, with_task: bool = True) -> None:
     """Show what a person should know of a lab that has just opened."""
     lab = session.lab
-    if lab.task:
+    if lab.task and with_task:
         viewing.show_notes(session)
     elif not lab.study.listed_rows:
         typing.begin_cell(session)
