@@ -10,6 +10,7 @@ from gdtui.messages import InputError
 from gdtui.tables.cells import DECIMALS
 from gdtui.tables.columns import ColumnReader, Evidence
 from gdtui.tables.conventions import Settlement, settle_date_order, settle_decimal
+from gdtui.tables.notations import with_notation
 from gdtui.tables.rows import Batch, Grid, Shortcut
 from gdtui.tables.table import Column, Kind, ReadOptions, Table
 from gdtui.tables.totals import find_totals
@@ -62,8 +63,10 @@ def assemble(grid: Grid, options: ReadOptions) -> Table:
         columns.append(_with_units(column, reader.units, notes))
         labels |= dict.fromkeys(reader.total_rows, column)
     totals, total_notes = find_totals(columns, labels, lines)
+    table = _without(Table(tuple(columns), (), lines), totals)
+    columns = [with_notation(column, notes) for column in table.columns]
     all_notes = (*grid.notes(), *final.decimal.notes, *notes, *total_notes)
-    return _without(Table(tuple(columns), all_notes, lines), totals)
+    return Table(tuple(columns), all_notes, table.lines)
 
 
 def _read(

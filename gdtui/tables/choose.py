@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gdtui.core.data import MAX_PARAMETERS, Data, Floats, Indices
 from gdtui.messages import InputError, count, listed
 from gdtui.tables.cells import date_text, tidy
+from gdtui.tables.notations import compact_days
 from gdtui.tables.table import Column, Table
 
 _COUNTER_NAME = re.compile(
@@ -51,9 +52,9 @@ def choose_columns(table: Table, x: Sequence[str] = (), y: str | None = None) ->
         raise InputError(f"{columns[chosen_y].name} cannot be both x and y.")
     if not xs:
         dates = [place for place in free if columns[place].kind == "date"]
-        others = [
-            [p for p in group if p != chosen_y] for group in (measured, dates[:1], counters[:1])
-        ]
+        clocks = [place for place in free if columns[place].clock]
+        groups = (measured, dates[:1], clocks[:1], counters[:1])
+        others = [[p for p in group if p != chosen_y] for group in groups]
         xs = next(filter(None, others), [])
     if not xs:
         raise InputError(
@@ -118,7 +119,7 @@ def _default_y(table: Table, free: Sequence[int], numeric: Sequence[int]) -> int
 
 def _is_measured(column: Column, headed: bool) -> bool:
     """Numeric, and more than a few workings beside a table, under no name."""
-    if column.kind != "number":
+    if column.kind != "number" or column.clock:
         return False
     if column.named or not headed:
         return True
@@ -144,7 +145,10 @@ def _check_usable(column: Column, is_y: bool) -> None:
     if column.doubt:
         raise column.doubt
     if column.kind == "text" and not column.levels:
-        raise InputError(f"The column {column.name} is empty. Choose another.")
+        raise InputError(
+            f"The column {column.name} is empty. Choose another or, if it holds formulas, "
+            "have a spreadsheet program calculate and save them."
+        )
     if column.kind == "text" and is_y:
         raise InputError(
             f"{column.name} holds text, such as {column.levels[0]:.40}, and y must hold numbers. "
@@ -186,6 +190,11 @@ def _usable_rows(
 def _numbers(column: Column, rows: Indices | None, notes: list[str]) -> Floats:
     values = column.values if rows is None else column.values[rows]
     if column.kind != "date":
+        if compact_days(column.values) is not None:
+            notes.append(
+                f"Read {column.name} as plain numbers, though {values[0]:.0f} and the rest could "
+                "be dates. If they are, put date in the column's name."
+            )
         return values
     # Taken over all rows, so that leaving one out does not move the origin under the guesses.
     origin = float(np.nanmin(column.values))

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from gdtui.messages import InputError, count
 from gdtui.tables.cells import is_value, is_word, read_cell, tidy
 from gdtui.tables.header import Shape, as_names, find_header, names_asked
-from gdtui.tables.lines import cells_at, filled_width, is_blank, is_comment
+from gdtui.tables.lines import cells_at, filled_width, is_blank, is_comment, is_labelled_data
 from gdtui.tables.splitting import Row
 
 MAX_COLUMNS = 10_000
@@ -67,8 +67,16 @@ def find_layout(
         (row for row in below if _is_data(row.cells, shape.valued)),
         next(row for row in below if any(map(is_value, row.cells))),
     )
+    # These may yet be details above the header, so they have no say in finding it.
+    early = {
+        row.line
+        for row in rows
+        if row.line < first.line
+        and is_comment(row.cells)
+        and is_labelled_data(row.cells, shape.width, shape.valued)
+    }
     if header_line is None:
-        header = find_header(rows, first, shape, wanted)
+        header = find_header([row for row in rows if row.line not in early], first, shape, wanted)
     else:
         header = next((as_names(row, shape) for row in rows if row.line == header_line), None)
         if header_line and not header:
@@ -78,11 +86,15 @@ def find_layout(
         (
             row.line
             for row in rows
-            if row.line > top and (row.line >= first.line or _is_partial(row.cells, shape.valued))
+            if row.line > top
+            and (
+                row.line >= first.line or row.line in early or _is_partial(row.cells, shape.valued)
+            )
         ),
         top + 1,
     )
     notes = _notes(rows, header, start) if header_line is None else ()
+    notes += _commented_out([row for row in rows if top < row.line < start], shape)
     if not header:
         return Layout(None, shape.width, shape.filled, shape.valued, start, notes)
     names = tuple(map(tidy, header.cells))
@@ -131,6 +143,20 @@ def _is_partial(cells: Sequence[str], valued: Sequence[int]) -> bool:
         return bool(chosen) and all(map(is_value, chosen))
     gaps = not any(map(is_word, chosen)) and any(cell.strip() for cell in chosen)
     return gaps or any(map(is_value, chosen))
+
+
+def _commented_out(rows: Sequence[Row], shape: Shape) -> tuple[str, ...]:
+    """A note on the comments that would be data without their sign."""
+    lines = [
+        row.line
+        for row in rows
+        if is_comment(row.cells)
+        and _is_data(as_names(row, shape).cells, shape.valued)
+        and len(row.cells) == shape.width
+    ]
+    if not lines:
+        return ()
+    return (f"Passed over {count(len(lines), 'commented-out row')}, from line {lines[0]:,}.",)
 
 
 def _notes(rows: Sequence[Row], header: Row | None, start: int) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gdtui.tables.cells import is_word, tidy
+from gdtui.tables.cells import is_value, is_word, tidy
 
 COMMENT_SIGN = re.compile(r"\s*(?:#+|//|%+(?=\s))\s*")
 _RULE = re.compile(r"[-=:+|_─━┼\s]+|(?:```|~~~).*")
@@ -19,6 +19,12 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 def is_comment(cells: Sequence[str]) -> bool:
     return bool(cells and COMMENT_SIGN.match(cells[0]) and is_word(cells[0]))
+
+
+def is_labelled_data(cells: Sequence[str], width: int, valued: Sequence[int]) -> bool:
+    """A full row with a label and then values. A label such as #1 or #ff0000 is no comment."""
+    labelled = len(cells) == width and 0 not in valued and cells[0][:2] != "# "
+    return labelled and is_value(cells[valued[0]])
 
 
 def filled_width(cells: Sequence[str]) -> int:

@@ -21,7 +21,20 @@ def parquet_grid(file: BinaryIO, name: str, progress: Progress) -> Grid | None:
         ) from None
     with _intact(name):
         stored = pyarrow.parquet.ParquetFile(file)
-    names, length = stored.schema_arrow.names, stored.metadata.num_rows
+    fields, length = list(stored.schema_arrow), stored.metadata.num_rows
+    # pandas stores its row labels under a name of its own making. Row numbers among them
+    # are not the user's data, but beside a lone column they are the only x.
+    header = [
+        "" if field.name.startswith("__index_level_") else tidy(field.name) for field in fields
+    ]
+    places = [
+        place
+        for place, field in enumerate(fields)
+        if field.name != "__index_level_0__"
+        or not pyarrow.types.is_integer(field.type)
+        or len(fields) < 3
+    ]
+    names = [header[place] for place in places]
     check_width(len(names))
     check_size(8 * len(names) * length, f"{name}, unpacked,")
 
@@ -32,13 +45,11 @@ def parquet_grid(file: BinaryIO, name: str, progress: Progress) -> Grid | None:
             for batch in stored.iter_batches(size):
                 progress("Reading", done / length)
                 lines = range(done + 1, done + 1 + len(batch))
-                yield Batch(lines, list(map(_cells, batch.columns, numeric)))
+                yield Batch(lines, list(map(_cells, batch.select(places).columns, numeric)))
                 done += len(batch)
 
-    # pandas stores its row labels under a name of its own making.
-    header = ["" if name.startswith("__index_level_") else tidy(name) for name in names]
     sample = next(batches(None, 100), None)
-    return sample and Grid(header, sample, batches, list, length)
+    return sample and Grid(names, sample, batches, list, length)
 
 
 @contextmanager

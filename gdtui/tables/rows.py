@@ -1,5 +1,6 @@
 """The rows below the header: which of them are data, and their cells by column."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,12 +10,14 @@ from gdtui.core.data import Floats
 from gdtui.messages import InputError, count
 from gdtui.tables.cells import is_value, is_word, tidy
 from gdtui.tables.layout import Layout
-from gdtui.tables.lines import filled_width, is_blank, is_comment
+from gdtui.tables.lines import filled_width, is_blank, is_comment, is_labelled_data
 from gdtui.tables.splitting import SPACES, Row
 
 _REMARKS = "Passed over {lines} of remarks among the data, from line {first:,}."
 _SHORT = "Found too few cells on {lines}, from line {first:,}. Check that the file is complete."
 _SECOND_TABLE = "Line {first:,} may start another table, whose rows were read as part of the first."
+_FOOTER = "Passed over {lines} of text below the data, from line {first:,}."
+_CAPTION = re.compile(r"[^\W\d] ?[:：](?!\w)")
 
 
 class Batch(NamedTuple):
@@ -54,6 +57,7 @@ class Sieve:
         self._counts: Counter[str] = Counter()
         self._first: dict[str, int] = {}
         self._last_blank = -1
+        self._footer: Row | None = None
 
     @property
     def notes(self) -> list[str]:
@@ -68,7 +72,13 @@ class Sieve:
             if row.line >= self._layout.start and (cells := self.data(row)) is not None:
                 lines.append(row.line)
                 kept.append(cells)
+        self.check_footer(lines)
         return Batch(lines, list(zip(*kept, strict=True)) or [()] * self._layout.width)
+
+    def check_footer(self, lines: Sequence[int]) -> None:
+        """What has data below it was no footer, but a row with too many cells."""
+        if self._footer and lines and lines[-1] > self._footer.line:
+            raise self._too_wide(self._footer)
 
     def data(self, row: Row) -> Sequence[str] | None:
         """One cell a column, or None for a row that is passed over."""
@@ -76,12 +86,7 @@ class Sieve:
         if len(cells) == layout.width:
             if cells[0].lstrip("-")[:1].isdigit() and cells[0][-1].isdigit():
                 return cells  # the usual row, spared the tests below
-            # A label such as #1 or #ff0000 is no comment.
-            if (
-                0 not in layout.valued
-                and is_value(cells[layout.valued[0]])
-                and cells[0][:2] != "# "
-            ):
+            if is_labelled_data(cells, layout.width, layout.valued):
                 return cells
         if is_blank(cells):
             self._last_blank = row.line
@@ -121,14 +126,26 @@ class Sieve:
             return True
         return len(filled) == 1 and is_word(cells[layout.valued[0]])
 
-    def _shortened(self, row: Row) -> Sequence[str]:
+    def _shortened(self, row: Row) -> Sequence[str] | None:
         extra = [cell for cell in row.cells[self._layout.filled :] if cell.strip()]
-        if extra and not is_comment(extra):
-            shown = (self._separator or " ").join(row.cells)
-            raise InputError(
-                f"There are {filled_width(row.cells)} cells on line {row.line:,}, but the table "
-                f"has {count(self._layout.filled, 'column')}: {shown:.60}. Put quotes around a "
-                "cell that holds the separator, or name the header's line with --header "
-                "(0 for none)."
-            )
-        return row.cells[: self._layout.width]
+        if not extra or is_comment(extra):
+            return row.cells[: self._layout.width]
+        if not self._is_prose(row.cells):
+            raise self._too_wide(self._footer or row)
+        self._footer = self._footer or row
+        self._note(_FOOTER, row)
+        return None
+
+    def _is_prose(self, cells: Sequence[str]) -> bool:
+        """Starts with a word, and has a caption such as Source: or too few values for a row."""
+        few = sum(map(is_value, cells)) < len(self._layout.valued)
+        return is_word(cells[0]) and (few or bool(_CAPTION.search(cells[0])))
+
+    def _too_wide(self, row: Row) -> InputError:
+        shown = (self._separator or " ").join(row.cells)
+        return InputError(
+            f"There are {filled_width(row.cells)} cells on line {row.line:,}, but the table "
+            f"has {count(self._layout.filled, 'column')}: {shown:.60}. Put quotes around a "
+            "cell that holds the separator, or name the header's line with --header "
+            "(0 for none)."
+        )

@@ -34,6 +34,7 @@ class Column:
     levels: tuple[str, ...] = ()
     named: bool = True  # False where the file gave no name and `name` is made up
     doubt: InputError | None = None  # an ambiguity, raised only if the column is used
+    clock: bool = False  # numbers read from times such as 10:30
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,8 @@ def text_grid(
     start = "".join(head).strip()
     if whole and not start:
         raise InputError(f"{name} is empty.")
+    if start.startswith("{") and '"gdtui_lab"' in start:
+        raise InputError(f"{name} is a gdtui lab. To open it, give it a name that ends in .json.")
     if start.startswith(("{", "[", "<")) and start.rstrip(",").endswith(("}", "]", ">")):
         raise InputError(f"{name} looks like JSON, XML or HTML, not a table. Save it as CSV.")
     separator = find_separator(head, options.decimal)
@@ -54,7 +56,9 @@ def text_grid(
         for block, parsed in parse_ahead(blocks, size, layout, separator, shortcut):
             progress("Reading", file.tell() / size)
             if parsed and not carried:
-                yield parsed.sifted(sieve, line)
+                batch = parsed.sifted(sieve, line)
+                sieve.check_footer(batch.lines)
+                yield batch
                 line += parsed.length
                 continue
             lines = carried + lines_of(block)

@@ -12,6 +12,7 @@ from gdtui.tables.table import Column
 _WORDS = (
     *("total", "totals", "subtotal", "sum", "mean", "average", "avg"),
     *("summe", "zwischensumme", "gesamtsumme", "gesamt", "insgesamt", "mittelwert", "durchschnitt"),
+    *("overall", "全国", "全国計", "全体", "総数", "전국", "전체"),
     *("totale", "totaal", "somme", "moyenne", "suma", "итого", "всего"),
     *(
         "計",
@@ -30,7 +31,7 @@ _WORDS = (
 )
 _LABEL = re.compile(rf"(?<![^\W_])(?:{'|'.join(_WORDS)})(?![^\W_])")
 _LONGEST_LABEL = 40
-_CLOSING_ROWS = 5
+_OUTER_ROWS = 5
 
 
 def is_total_label(text: str) -> bool:
@@ -63,7 +64,15 @@ def find_totals(
         label = (column.name, float(column.values[row]))
         if label in refuted:
             continue
-        if column.kind != "text" or _is_borne_out(numbers, row, group, found):
+        leading = row == len(found) < _OUTER_ROWS
+        if (
+            column.kind != "text"
+            or _is_borne_out(numbers, row, group, found)
+            or (
+                leading
+                and _sums_up([(each[row], np.delete(each, list(labels))) for each in numbers])
+            )
+        ):
             found[row] = label
             group = row + 1
         else:
@@ -73,12 +82,18 @@ def find_totals(
     if totals:
         notes.append(f"Passed over {count(len(totals), 'total')}, from line {lines[totals[0]]:,}.")
     last = len(lines) - 1
-    if last in labels and last not in totals:
-        notes.append(
-            f"Kept line {lines[last]:,} as data: it is labelled like a total, "
-            "but does not sum up the rows above."
-        )
-    elif not totals and last > 2 and len(numbers) > 1 and all(map(_ends_in_sum, numbers)):
+    kept = {
+        row: side
+        for row, side in ((0, "below"), (last, "above"))
+        if row in labels and row not in totals
+    }
+    notes += [
+        f"Kept line {lines[row]:,} as data: it is labelled like a total, "
+        f"but does not sum up the rows {side}."
+        for row, side in kept.items()
+    ]
+    unexplained = not totals and last not in kept
+    if unexplained and last > 2 and len(numbers) > 1 and all(map(_ends_in_sum, numbers)):
         notes.append(f"Kept line {lines[last]:,} as data, though it is the sum of the rows above.")
     return totals, notes
 
@@ -87,13 +102,13 @@ def _is_borne_out(numbers: Sequence[Floats], row: int, group: int, totals: Colle
     """Whether a row sums up its group or, at the table's end, all that is not a total."""
     if _sums_up([(values[row], values[group:row]) for values in numbers]):
         return True
-    closing = [values for values in numbers if group and row >= len(values) - _CLOSING_ROWS]
+    closing = [values for values in numbers if group and row >= len(values) - _OUTER_ROWS]
     return _sums_up([(values[row], np.delete(values[:row], list(totals))) for values in closing])
 
 
 def _sums_up(columns: Sequence[tuple[float, Floats]]) -> bool:
-    """One sum is proof enough. A mean is too easy to hit by chance, so most columns must."""
-    sums, means = [], []
+    """One sum is proof enough. A mean or a near sum is easy to hit, so most columns must."""
+    sums, means, near = [], [], []
     with np.errstate(all="ignore"):
         for value, above in columns:
             above = above[np.isfinite(above)]
@@ -101,7 +116,19 @@ def _sums_up(columns: Sequence[tuple[float, Floats]]) -> bool:
                 # A total is often printed to fewer digits than it has.
                 sums.append(abs(above.sum() / value - 1) < 2e-3)
                 means.append(abs(above.mean() / value - 1) < 5e-3)
-    return any(sums) or 2 * sum(means) > len(means)
+                near.append(_is_rounded_sum(value, above))
+    return any(sums) or 2 * max(sum(means), sum(near)) > len(means)
+
+
+def _is_rounded_sum(value: float, parts: Floats) -> bool:
+    """Off by no more than half a last digit in each cell."""
+    error = abs(parts.sum() - value)
+    # Rounding would excuse nearly any row among small whole numbers.
+    if error > 0.05 * abs(value):
+        return False
+    cells = np.append(parts, value)
+    digits = next((n for n in range(15) if (cells.round(n) == cells).all()), 15)
+    return bool(error <= len(cells) / 2 / 10**digits)
 
 
 def _ends_in_sum(values: Floats) -> bool:

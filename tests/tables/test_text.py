@@ -15,7 +15,7 @@ import pytest
 
 from gdtui.messages import InputError
 from gdtui.tables import source
-from gdtui.tables.choose import choose_columns
+from gdtui.tables.choose import choose_columns, extract
 from gdtui.tables.read import Cells, read_cells, read_stream, read_table
 from gdtui.tables.table import ReadOptions, Table
 
@@ -64,6 +64,11 @@ def question(table: Table) -> InputError:
         'n,x,y\n"two\nlines",1,2.5\n5" pipe,2,7\nRoom 1 2,4,3\n',
         "n,x,y\na,1,2.5\nb,2,7\nA Total,3,9.5\nc,4,3\nB Total,4,3\nGrand Total,7,12.5\n",
         "n,x,y\nBP,1,2.5\nShell,2,7\nTotal,4,3\n",
+        "c,x,y\n#f00,1,2.5\n#0f0,2,7\nred,4,3\n",
+        "# c,x,y\n#1,1,2.5\n#2,2,7\nA3,4,3\n",
+        "#run,5,6\nc,x,y\na,1,2.5\nb,2,7\nc,4,3\n",
+        "n,x,y\nTotal,7,12.5\na,1,2.5\nb,2,7\nc,4,3\n",
+        "n,x,y\n全国,7,12.5\na,1,2.5\nb,2,7\nc,4,3\n",
         "# preamble\n" * 500 + "x,y\n1,2.5\n2,7\n4,3\n",
     ],
 )
@@ -117,6 +122,48 @@ def test_an_unlabelled_sum_is_kept_with_a_note() -> None:
     table = read("1,2\n2,3\n4,1\n7,6\n")
     assert len(table) == 4
     assert "sum of the rows above" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "length", "note"),
+    [
+        ("x,y\n# 3,7\n1,3\n2,5\n", 2, "1 commented-out row, from line 2"),
+        ("n,x,y\nTotal,9,1\na,1,3\nb,2,5\n", 3, "Kept line 2"),
+        ("n,x,y\na,1.1,3.2\nb,2.1,5.2\nc,3.1,7.2\nd,5.1,11.2\nTotal,11.5,26.9", 4, "1 total"),
+        ("n,x,y\na,1.1,3.2\nb,2.1,5.2\nc,3.1,7.2\nd,5.1,11.2\nTotal,11.8,27.4", 5, "Kept line 6"),
+        ("x,y\n1,3\n2,5\n3,7\nSource: ONS, 2026, table 4", 3, "below the data, from line 5"),
+    ],
+)
+def test_a_doubtful_row_gets_a_note(text: str, length: int, note: str) -> None:
+    table = read(text)
+    assert len(table) == length
+    assert note in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "span", "note"),
+    [
+        ("date", 20260202, 3, "days since 2026-01-30"),
+        ("日付", 20260202, 3, "days since 2026-01-30"),
+        ("batch", 20260202, 72, "could be dates"),
+        ("date", 20260230, 100, ""),
+    ],
+)
+def test_compact_dates(name: str, last: int, span: int, note: str) -> None:
+    table = read(f"{name},y\n20260130,1\n20260131,3\n{last},7\n")
+    values = table.columns[0].values
+    assert values[-1] - values[0] == span
+    notes = extract(table, choose_columns(table)).notes
+    assert note in notes[0] if note else not notes
+
+
+def test_clock_times() -> None:
+    table = read("time,y\n10:30,1\n,2\n1:15 PM,3\n")
+    assert numbers(table)["time"] == [10.5, None, 13.25]
+    assert "10:30 is 10.5" in table.notes[0]
+    assert choose_columns(table).x == (0,)
+    assert choose_columns(read("time,a,b\n10:30:15,1,2\n10:31:00,2,5\n")).x == (1,)
+    assert "mixes 59:30 and 1:02:10" in str(question(read("time,y\n59:30,1\n1:02:10,2\n")))
 
 
 def test_short_rows() -> None:
@@ -211,6 +258,9 @@ def test_encodings(names: str, encoding: str) -> None:
         (bytes(500), {}, "binary"),
         (gzip.compress(b"x,y\n1,2\n"), {}, "Unpack"),
         (b"[[1,2,3],\n[2,3,4]]", {}, "JSON"),
+        (b'{"gdtui_lab": 1}', {}, "ends in .json"),
+        (b"x,y\n1,2\nSource: ONS, 2026, table 4\n2,4\n", {}, "3 cells on line 3"),
+        (b"n,x,y\na,1,2\nb,2,4\nSmith, J, Jr,3,5\n", {}, "5 cells on line 4"),
         (b'x,y\n1,2\n2,"3\n4,5\n', {}, "line 3 is never closed"),
         (b'n,x,y\n"a,1,2\n"b",2,3\n"c",3,4\n', {}, "line 2 is never closed"),
         (b"x,y\n1,2\n2,4\n3,1,210\n", {}, "3 cells on line 4"),

@@ -11,6 +11,7 @@ import pytest
 from gdtui.messages import InputError
 from gdtui.tables import source
 from gdtui.tables.cells import date_text
+from gdtui.tables.choose import choose_columns
 from gdtui.tables.read import read_cells, read_table
 from gdtui.tables.table import ReadOptions
 
@@ -103,6 +104,20 @@ def test_parquet() -> None:
     assert (date_text(day.values[0]), site.levels, y.values[1]) == ("2026-01-02", ("n", "s"), 1.234)
     with pytest.raises(InputError, match="damaged"):
         read_table(saved.getvalue()[:-20])
+
+
+def test_row_numbers_from_pandas_are_dropped() -> None:
+    pyarrow = pytest.importorskip("pyarrow")
+    saved = io.BytesIO()
+    columns = {"x": [1, 2], "y": [3, 5], "__index_level_0__": [4, 9]}
+    pytest.importorskip("pyarrow.parquet").write_table(pyarrow.table(columns), saved)
+    assert [column.name for column in read_table(saved.getvalue()).columns] == ["x", "y"]
+
+
+def test_formulas_that_were_never_calculated() -> None:
+    table = read_table(workbook(Data=[["x", "y"], [1, "=A2*2"], [2, "=A3*2"]]))
+    with pytest.raises(InputError, match="formulas"):
+        choose_columns(table)
 
 
 def test_parquet_without_pyarrow(monkeypatch: pytest.MonkeyPatch) -> None:
