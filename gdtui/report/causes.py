@@ -78,12 +78,14 @@ def _factor(checked: Checked, rate: Sequence[float]) -> Iterator[str]:
         return
     if factor is None:
         names = checked.lab.regression.names
-        each = listed(f"{number(own)} for {name}" for own, name in zip(rate, names, strict=True))
+        rates = list(zip(rate, names, strict=True))
+        if stuck := [name for own, name in rates if not own]:
+            yield f"The loop never updates {listed(stuck)}. Check its gradient and its update."
+        each = listed(f"{number(own)} for {name}" for own, name in rates)
         used = f"one rate for all, {number(rate[0])}" if len(set(rate)) == 1 else f"rates of {each}"
-        yield f"The loop moves as if it had {used}."
-        if stuck := [name for own, name in zip(rate, names, strict=True) if not own]:
-            yield f"It never updates {listed(stuck)}."
-        if uphill := [name for own, name in zip(rate, names, strict=True) if own < 0]:
+        if set(factors) != {0, 1}:
+            yield f"The loop moves as if it had {used}."
+        if uphill := [name for own, name in rates if own < 0]:
             yield f"The sign is flipped for {listed(uphill)}, which goes uphill."
         return
     yield f"Each step is {number(factor)} times the true one."

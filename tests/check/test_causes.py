@@ -99,9 +99,20 @@ def test_an_examples_own_rate_is_the_default():
     assert check(table(descend(), HEADER), "game-time")["command"].endswith("--rate 0.0001")
 
 
-def test_an_intercept_that_never_moves():
-    result = check(table(descend(rate=(1e-4, 0)), HEADER))
-    assert result["first_difference"] == 1 and "never updates b" in str(result["explanation"])
+@pytest.mark.parametrize("steps", [12, 1000])
+@pytest.mark.parametrize("form", [str, "{:.4f}".format])
+def test_an_intercept_that_never_moves(form, steps):
+    result = check(table(descend(steps, (1e-4, 0)), HEADER, form))
+    assert (result["first_difference"], result["factors"]) == (1, [1, 0])
+    [sentence] = result["explanation"]
+    assert "never updates b" in sentence
+
+
+def test_a_final_result_is_judged_at_the_step_given():
+    log = "a={:.4f}, b={:.4f}".format(*descend(1000)[-1])
+    result = check(log, *GAME, "--steps", "1000")
+    assert result["matches"] and result["last_step"] == 1000
+    assert check(log, *GAME, "--steps", "500")["first_difference"] == 500
 
 
 @pytest.mark.parametrize("rate", [1e-4, 5e-5])

@@ -95,6 +95,15 @@ def test_names_are_believed():
         "epoch {k} loss tensor({loss:.4f}, grad_fn=<MseLossBackward0>)",
         "Epoch {k}\nloss: {loss:.4f}",
         "{k}\t{a:.3f}\t{b:.3f}",
+        "{k}: {a:.4f}, {b:.4f}",
+        "{k} -> {a:.4f}, {b:.4f}",
+        "Iteration {k}: y = {a:.4f}x + {b:.4f}",
+        "After {k} iterations b = {b}, m = {a}, error = {loss}",
+        "[[{b:.8f}]\n [{a:.8f}]] epoch {k}",
+        "Epoch {k} of 12: a={a:.4f} b={b:.4f} (0.02s)",
+        "Round {k}: {loss:.4f}",
+        "step {k}: old a=0.5 new a={a:.4f}",
+        "Loss after {k} steps: {loss:.4f}",
     ],
 )
 def test_print_output(line):
@@ -102,6 +111,13 @@ def test_print_output(line):
     log = "\n".join(["Training on 5 rows, rate = 0.0001", *lines[::2], "Done"])
     assert check(log)["matches"]
     assert check(log, "game-time", "--rate", "0.0002")["factor"] == 0.5
+
+
+def test_grouped_thousands_and_a_subtracted_intercept():
+    rows = list(enumerate(descend(3000, start=(0, -1))))[::100]
+    log = "\n".join(f"step {k:,}: y = {a:.4f}x - {-b:.4f}" for k, (a, b, _) in rows)
+    result = check(log, "game-time", "--rate", "0.0001", "--start", "0,-1")
+    assert result["matches"] and result["rows"] == len(rows)
 
 
 def test_utf16_and_decimal_commas():

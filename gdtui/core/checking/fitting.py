@@ -33,12 +33,17 @@ def fitted_rates(loop: Loop, reading: Reading, each_its_own: bool = False) -> It
     share = theory.share_of_limit(loop.frame, loop.loss, loop.settings, loop.settings.rate)
     multiples = [each / share for each in _SHARES_OF_THE_LIMIT] if share else _TIMES_THE_RATE
     size = 1e-3 * unknown / (share or 1)
+    still = [at for _, at, printed in reading.columns if at is not None and printed.constant]
 
     def at_rate(values: Floats) -> Loop:
         return loop.at_rate(values * shape)
 
     for ways, times in product(_conventions(loop, reading), multiples):
         if (found := _fit(at_rate, unknown * times, size, reading, ways)) is not None:
+            # Rounding hides a tiny rate, so for a parameter that stays put, none is tried first.
+            if each_its_own and still:
+                stilled = np.where(np.isin(np.arange(len(rate)), still), 0.0, found)
+                yield from map(loop.at_rate, _roundings(stilled, 1e-9 * size))
             for rounded in _roundings(found, 1e-9 * size):
                 yield loop.at_rate(_to_digits(rounded * shape, 15))
 

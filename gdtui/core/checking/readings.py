@@ -24,6 +24,7 @@ class Layout(NamedTuple):
 
     columns: tuple[Column, ...]
     counter: Indices | None  # the step column
+    lone_step: int | None  # of a log's only row, where the request tells it
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,9 @@ def readings(layouts: Sequence[Layout]) -> Iterator[Reading]:
     """The plainest first."""
     for layout in layouts:
         counter = layout.counter
+        if counter is None and layout.lone_step is not None:
+            yield Reading(layout, np.array([layout.lone_step]))
+            continue
         if counter is None:
             rows = np.arange(len(layout.columns[0].printed.values))
             yield from (Reading(layout, rows + first) for first in (0, 1))
@@ -79,7 +83,7 @@ def strided_readings(layouts: Sequence[Layout]) -> Iterator[Reading]:
     for stride in _STRIDES:
         for layout in layouts:
             rows = stride * np.arange(len(layout.columns[0].printed.values))
-            if layout.counter is not None or rows[-1] + stride > MAX_STEPS:
+            if layout.counter is not None or len(rows) == 1 or rows[-1] + stride > MAX_STEPS:
                 continue
             start_then_first = np.append(0, rows[:-1] + 1)
             for steps in (rows, rows + stride, rows + 1, rows + stride - 1, start_then_first):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gdtui.core.checking.agreement import Comparison
 from gdtui.core.checking.judgement import Judgement, judge
 from gdtui.core.checking.loops import Loop
 from gdtui.lab.checking.logs import Log
@@ -85,10 +86,21 @@ def check(lab: Lab, log: Log) -> Checked:
     if not lab.options.rate and not _has_the_examples_rate(lab):
         # An automatic rate and scale are gdtui's own choice, which nobody's loop has to share.
         open_rate = true.changed(scale=lab.options.scale or "raw")
-    judgement = judge(true, log.layouts(problem.regression), open_rate)
-    if not judgement.comparison.reading.steps[-1] and lab.options.steps != 0:
-        raise InputError(f"{log.name} holds only the start. Log at least one step.")
+    judgement = judge(true, log.layouts(problem.regression, lab.options.steps), open_rate)
+    _require_a_step(judgement.comparison, log.name, lab.options.steps)
     return Checked(lab, log, judgement)
+
+
+def _require_a_step(comparison: Comparison, name: str, last_step: int | None) -> None:
+    steps, counter = comparison.reading.steps, comparison.reading.layout.counter
+    if len(steps) == 1 and counter is None and last_step is None and not comparison.matches:
+        raise InputError(
+            f"{name} has one row and no step number. "
+            "Give the number of updates with --steps N, or log every step."
+        )
+    if not steps[-1] and last_step != 0:
+        holds = "only the start" if comparison.matches else "too little to judge"
+        raise InputError(f"{name} holds {holds}. Log more steps.")
 
 
 def _has_the_examples_rate(lab: Lab) -> bool:

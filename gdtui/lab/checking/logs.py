@@ -13,9 +13,16 @@ from gdtui.core.checking.readings import Column, Layout
 from gdtui.core.data import Floats, Indices
 from gdtui.core.history import MAX_STEPS
 from gdtui.core.regression import Regression
-from gdtui.lab.checking.names import is_loss, is_step, key_of, orders, parameters_named
+from gdtui.lab.checking.names import (
+    is_loss,
+    is_parameter,
+    is_step,
+    key_of,
+    orders,
+    parameters_named,
+)
 from gdtui.lab.checking.prints import printed_cells
-from gdtui.messages import InputError, count, listed, number, quiet
+from gdtui.messages import InputError, count, listed, number, plain, quiet
 from gdtui.tables.cells import read_number
 from gdtui.tables.decoding import Decoder
 from gdtui.tables.read import Cells, read_cells
@@ -24,6 +31,7 @@ from gdtui.tables.table import ReadOptions
 
 _PLAIN = re.compile(r"[-+]?(?=\.?\d)\d*(?:\.(\d*))?(?:[eE]([-+]?\d{1,4}))?", re.A)
 _DIGITS = re.compile(r"\d*(?:\.(\d*))?(?:[eED]([-+]?\d{1,4}))?\D*$")
+_FRACTION = re.compile(r"\d\.\d")
 _OVERFLOW = re.compile(r"[-+]?(?:nan|inf(?:inity)?)|#NUM!", re.I)
 _SHORT_OF_FULL = 15  # decimal places that a float printed in full leaves off as zeros
 
@@ -34,8 +42,9 @@ class Log:
     titles: list[str]  # empty where a column has none
     cells: Floats  # for each column and row: the value, its last digit's place, whether 1e5-like
 
-    def layouts(self, regression: Regression) -> list[Layout]:
+    def layouts(self, regression: Regression, last_step: int | None) -> list[Layout]:
         """The likeliest first."""
+        lone_step = last_step if self.cells.shape[1] == 1 else None
         keys = {place: key_of(title) for place, title in enumerate(self.titles)}
         losses = [place for place, key in keys.items() if is_loss(key)]
         found = []
@@ -50,7 +59,7 @@ class Log:
                 ways = [dict(way) for way in parameters_named(rest, regression)]
             steps = None if counter is None else self._steps(counter)
             roles = [way | dict.fromkeys(losses) for way in ways]
-            found += [Layout(self._columns(each), steps) for each in roles if each]
+            found += [Layout(self._columns(each), steps, lone_step) for each in roles if each]
         if not found:
             has = listed(self.titles) if all(self.titles) else count(len(keys), "column")
             raise InputError(
@@ -66,7 +75,8 @@ class Log:
         first = self.cells[0, :, 0]
         counts = (first == np.floor(first)).all() and (np.diff(first) >= 0).all()
         if counts and -1 <= first[0] <= first[-1] <= MAX_STEPS and len(keys) > 1:
-            if keys[0] in ("k", "t", "index", "no") and first[0] < first[-1]:
+            is_value = is_loss(keys[0]) or (is_parameter(keys[0]) and keys[0] != "k")
+            if keys[0] and not is_value and first[0] < first[-1]:
                 return [0]
             if not keys[0]:
                 # Beside a header, a column without a name can only be the row number.
@@ -96,7 +106,7 @@ class Log:
             steps[0] = 0
         if (wrong := (steps != np.floor(steps)) | (steps < -1)).any():
             raise InputError(
-                f"The step in row {wrong.argmax() + 1:,} of {self.name} is not a whole number "
+                f"{self.name} has a step in row {wrong.argmax() + 1:,} that is not a whole number "
                 "from 0 up. Mend that row."
             )
         if steps.max() > MAX_STEPS:
@@ -104,7 +114,7 @@ class Log:
         if (back := np.diff(steps) < 0).any():
             before, after = (number(step) for step in steps[back.argmax() :][:2])
             raise InputError(
-                f"In {self.name}, step {after} follows step {before}. Keep one run, in order."
+                f"{self.name} is out of order: step {after} follows step {before}. Keep one run."
             )
         return steps.astype(np.intp)
 
@@ -135,6 +145,13 @@ def read_log(source: Path | bytes, name: str, reading: ReadOptions) -> Log:
     places = np.flatnonzero(2 * given.sum(axis=1) >= max(rows.sum(), 1))
     if not len(places):
         raise InputError(f"{name} has no column of numbers. A log needs one row a step.")
+    # Without names the columns are told by their order, which one that is left out would shift.
+    unread = (cell for place, cell in enumerate(table.rows[-1]) if place not in places)
+    if not table.header and (cell := next(filter(_FRACTION.search, unread), None)):
+        raise InputError(
+            f"{name} has {plain(cell)!r} where one number should be. "
+            "Print each under its name, as in: step 1: a=0.5, b=0.2"
+        )
     titles = [table.header[place] if table.header else "" for place in places]
     return Log(name, titles, cells[places][:, given[places].any(axis=0)])
 

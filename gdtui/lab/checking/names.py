@@ -14,7 +14,7 @@ _SLOPE = re.compile(r"(?:[amwk]|slope|weights?|coef+(?:icient)?s?)(\d*)|(?:theta
 _INTERCEPT = re.compile(r"[bc]|y?intercept|bias|const(?:ant)?|offset")
 _VECTOR = re.compile(r"(?:theta|beta|param|parameter)s?")
 _ASIDE = re.compile(
-    r"d.{1,4}|.*(?:grad|rate|time|sec|delta|norm).*|(?:val|test|acc).*|lr|alpha|eta"
+    r"d.{1,4}|.*(?:grad|rate|time|sec|delta|norm).*|(?:val|test|acc|old|prev).*|lr|alpha|eta"
 )
 _DECORATION = re.compile(r"_(?:new|curr|current|now|hat|value)\b|\b(?:new|curr|current)_|[\W_]")
 
@@ -51,7 +51,7 @@ def parameters_named(keys: dict[int, str], regression: Regression) -> list[dict[
     """The parameter in each column, by its place, for each way to take the names."""
     names, size = regression.names, len(regression.names)
     known = {place: key for place, key in keys.items() if is_parameter(key)}
-    if known and set(known.values()) <= set(names) and len(set(known.values())) == size:
+    if sorted(known.values()) == sorted(names):
         return [{place: names.index(key) for place, key in known.items()}]
     labels = [key_of(regression.basis.label(term)) for term in regression.terms]
     by_term = {place: labels.index(key) for place, key in keys.items() if key and key in labels}
@@ -69,7 +69,8 @@ def parameters_named(keys: dict[int, str], regression: Regression) -> list[dict[
     if len(slopes) > wanted:
         raise InputError(
             f"The log has {count(len(known), 'parameter')}, {listed(known.values())}, but the "
-            f"model has {listed(names)}. Give the loop's own DATA, -x and --degree."
+            f"model has {listed(names)}. Log each once, and give the loop's own DATA, -x and "
+            "--degree."
         )
     if by_term and not slopes and len(by_term | last) == size:
         return [by_term | last]
