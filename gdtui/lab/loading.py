@@ -24,6 +24,7 @@ from gdtui.lab.saving import FORMAT, checksum_of
 from gdtui.lab.source import Source, open_source
 from gdtui.lab.study import Study
 from gdtui.messages import InputError, Progress, plain, quiet
+from gdtui.tables.choose import choose_columns
 from gdtui.tables.table import Column, Kind, ReadOptions, Table
 
 _MAX_BYTES = 2 * 10**9
@@ -32,7 +33,7 @@ _DAYS = (-719_162, 2_932_896)  # the years 1 to 9999
 _SUBJECTS = get_args(Subject.__annotations__["kind"])
 _KEYS = {
     *("gdtui_lab", "task", "blind", "revealed_after", "model", "runs", "active", "step"),
-    *("guesses", "in_hand", "selected", "predictions", "edits", "undone", "data"),
+    *("guesses", "in_hand", "selected", "predictions", "edits", "undone", "data", "fitted"),
 }
 Entry = dict[str, Any]
 T = TypeVar("T")
@@ -100,6 +101,8 @@ def _lab(saved: Entry, path: Path, data_file: str | None, progress: Progress) ->
     _check_keys(saved, _KEYS)
     shape = _shape(_field(saved, "model", dict, {}))
     source = _source(_field(saved, "data", dict), path, data_file, shape, progress)
+    if "fitted" in saved and len(source.table):
+        shape = _as_fitted(source.table, shape, _shape(_field(saved, "fitted", dict)))
     study = Study.of(source, shape, [_edit(each) for each in _list(saved, "edits", dict)], progress)
     entries = _list(saved, "runs", dict, MAX_RUNS) or [{}]
     for entry in entries:
@@ -128,6 +131,12 @@ def _lab(saved: Entry, path: Path, data_file: str | None, progress: Progress) ->
         task=values.lines(_field(saved, "task", str, "")),
         undone=tuple(map(_edit, _list(saved, "undone", dict))),
     )
+
+
+def _as_fitted(table: Table, asked: Shape, fitted: Shape) -> Shape:
+    """Name the columns outright if the defaults would no longer choose the same ones."""
+    now, then = (choose_columns(table, shape.x, shape.y) for shape in (asked, fitted))
+    return asked if (now.x, now.y) == (then.x, then.y) else replace(asked, x=fitted.x, y=fitted.y)
 
 
 def _options(entry: Entry) -> Options:
@@ -226,7 +235,8 @@ def _column(entry: Entry) -> Column:
     if kind == "date" and ((numbers < _DAYS[0]) | (numbers > _DAYS[1] + 1)).any():
         raise InputError(f"the column {name} holds a value that is no date.")
     doubt = InputError(_field(entry, "doubt", str)) if "doubt" in entry else None
-    return Column(name, numbers, kind, tuple(levels), _field(entry, "named", bool, True), doubt)
+    named, clock = _field(entry, "named", bool, True), _field(entry, "clock", bool, False)
+    return Column(name, numbers, kind, tuple(levels), named, doubt, clock)
 
 
 def _field(entry: Entry, name: str, kind: type[T], default: T | None = None) -> T:

@@ -47,6 +47,8 @@ def _laid_out(value: Any, indent: str = "") -> str:
 
 def _document(lab: Lab, path: Path, private: bool = False) -> dict[str, Any]:
     study = lab.study
+    names = [study.source.table.columns[place].name for place in study.columns]
+
     runs = lab.race.runs or (None,) * len(lab.plans)
     return {
         "gdtui_lab": FORMAT,
@@ -54,6 +56,7 @@ def _document(lab: Lab, path: Path, private: bool = False) -> dict[str, Any]:
         "blind": lab.blind,
         "revealed_after": lab.revealed_after,
         "model": _given(study.shape),
+        "fitted": {"x": names[:-1], "y": names[-1]},
         "runs": [_run(plan, run) for plan, run in zip(lab.plans, runs, strict=True)],
         "active": lab.active,
         "step": lab.race.step,
@@ -117,6 +120,7 @@ def _column(column: Column) -> dict[str, Any]:
     if column.kind == "text":
         values = [cell_text(column, row) or None for row in range(len(values))]
     entry = {"name": column.name, "kind": column.kind, "named": column.named, "values": values}
+    entry |= {"clock": True} if column.clock else {}
     return entry | ({"doubt": str(column.doubt)} if column.doubt else {})
 
 
