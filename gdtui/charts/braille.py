@@ -4,12 +4,15 @@ plotext aborts the whole process on a point that is not finite or lies far outsi
 a diverging run makes exactly those. So it is only ever given whole dots inside the canvas.
 """
 
-from functools import lru_cache
+import sys
+from functools import cache, lru_cache
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
-import plotext
 
 from gdtui.core.data import Floats
+
 
 Dots = dict[tuple[int, int], int]
 """The dots set in each cell, as the bits of a braille character."""
@@ -57,6 +60,21 @@ def _cut(begin: Floats, end: Floats, limits: Floats) -> tuple[Floats, Floats]:
     return np.where(swap, last, first)[:, seen], np.where(swap, first, last)[:, seen]
 
 
+@cache
+def figure() -> Any:
+    """A bare canvas: no frame, no ticks, and its limits at the very edges."""
+    # Importing plotext typesets its whole manual, which would be a sixth of the app's start.
+    no_manual: Any = SimpleNamespace(docs=None)
+    sys.modules.setdefault("plotext._doc.doc", no_manual)
+    import plotext
+
+    plotext.terminal.limit(False, False)
+    plotext.figure.axes(False)
+    for axis in "xy":
+        plotext.figure.ruler(axis).frequency(0).alignment(lim="edge")
+    return plotext.figure
+
+
 @lru_cache(maxsize=1024)
 def _drawn(segments: tuple[Segment, ...]) -> Dots:
     points: list[tuple[int, int]] = []
@@ -69,19 +87,18 @@ def _drawn(segments: tuple[Segment, ...]) -> Dots:
     x, y = zip(*points, strict=True)
     # Only the cells that the piece spans are drawn: plotext's time goes with the area.
     left, top, right, bottom = min(x) // 2, min(y) // 4, max(x) // 2 + 1, max(y) // 4 + 1
-    plotext.terminal.limit(False, False)
-    figure = plotext.figure
-    figure.clear()
-    figure.plot_size(right - left, bottom - top).axes(False)
-    signal = figure.signal(list(x), [-down for down in y], marker="braille").lines()
+    canvas = figure()
+    canvas.clear.data()
+    canvas.plot_size(right - left, bottom - top)
+    signal = canvas.signal(list(x), [-down for down in y], marker="braille").lines()
     for index in breaks:
         signal.line(index, False)
-    figure.draw(signal)
-    figure.ruler("x").lim(2 * left - 0.5, 2 * right - 0.5).frequency(0).alignment(lim="edge")
-    figure.ruler("y").lim(0.5 - 4 * bottom, 0.5 - 4 * top).frequency(0).alignment(lim="edge")
+    canvas.draw(signal)
+    canvas.ruler("x").lim(2 * left - 0.5, 2 * right - 0.5)
+    canvas.ruler("y").lim(0.5 - 4 * bottom, 0.5 - 4 * top)
     return {
         (column, row): ord(glyph) - NO_DOTS
-        for row, text in enumerate(figure.build().string(colorless=True).splitlines(), top)
+        for row, text in enumerate(canvas.build().string(colorless=True).splitlines(), top)
         for column, glyph in enumerate(text, left)
         if glyph > "\u2800"
     }

@@ -18,10 +18,12 @@ from gdtui.report.text import summary
 
 def launch(request: dict[str, Any], ascii_only: bool) -> None:
     gc.disable()  # as at the command's start
+    from gdtui.charts import braille
     from gdtui.tui.actions import opening
     from gdtui.tui.app import GdtuiApp
     from gdtui.tui.session import Session, prepared
 
+    braille.figure()
     gc.freeze()
     gc.enable()
     question = None

@@ -89,17 +89,22 @@ def charts():
 
 def slow_link():
     for answers, who in ((True, "a terminal that answers"), (False, "one that does not")):
-        with opened([GDTUI, "plane", "--rate", "0.0005"], (160, 48), answers=answers) as terminal:
-            terminal.press("R v v v + + +")
-            settled = _play_through_a_slow_link(terminal)
-        row(f"Pause to a still screen at 256 kbit/s, {who}", f"{settled:.2f} s", "", "")
+        with opened([GDTUI, "--rate", "0.0009"], (160, 48), answers=answers) as terminal:
+            terminal.press("+ + +")
+            settled, used = _play_through_a_slow_link(terminal)
+        name = f"Pause to a still screen at 256 kbit/s, {who}"
+        row(name, f"{settled:.2f} s", "", f"link {used:.0%} full")
 
 
 def _play_through_a_slow_link(terminal, seconds=3.0):
-    """The link takes in whatever it is given, as TCP does, and hands it over at its own rate."""
+    """The link takes in whatever it is given, as TCP does, and hands it over at its own rate.
+
+    Playing alone would not fill it, so the key for the next chart is held down too.
+    """
     terminal.send("space")
     queue, paused, delivered = b"", None, 0.0
-    begun = last = time.perf_counter()
+    begun = last = repeated = time.perf_counter()
+    before = len(terminal.output)
     while not paused or queue or last - delivered < 1:
         queue += terminal.take(0.005)
         now = time.perf_counter()
@@ -108,10 +113,12 @@ def _play_through_a_slow_link(terminal, seconds=3.0):
             terminal.show(queue[:allowed])
             queue, delivered = queue[allowed:], now
         if not paused and now - begun > seconds:
-            assert "space pause" in terminal.text, "the race ended too soon"
             terminal.send("space")
-            paused = now
-    return delivered - paused
+            paused, used = now, (len(terminal.output) - before) / (now - begun) / LINK
+        elif not paused and now - repeated > 1 / 30:
+            terminal.send("v")
+            repeated = now
+    return delivered - paused, used
 
 
 ACTIONS = {
@@ -124,8 +131,6 @@ ACTIONS = {
     "Run to the end, or reset": ("", "e r"),
     "Scroll the table a page": ("tab tab", "pagedown pageup"),
     "Leave a row out, or take it back": ("tab tab", "m"),
-    "Sort by error": ("", "OO"),
-    "Start a race of six": ("", "R"),
     "Step a race of six": ("R", "n"),
 }
 
@@ -141,6 +146,10 @@ def actions():
                 times[name] = presses(terminal, keys, 8)[1]
                 if setup == "tab tab":
                     terminal.press("shift+tab shift+tab")
+            for name, key, back in (("Start a race of six", "R", "X"), ("Sort by error", "O", "O")):
+                terminal.press("X")
+                times[name] = presses(terminal, key, 1)[1]
+                terminal.press(back)
             resizes = sorted(terminal.resize(160 - k % 2, 48 - k % 2).seconds for k in range(1, 7))
             times["Resize"] = 1000 * resizes[3]
             lab = FOLDER / "saved.json"

@@ -9,7 +9,7 @@ import time
 from functools import cache
 from pathlib import Path
 
-from tests.pseudo_terminal import GDTUI, Terminal
+from tests.pseudo_terminal import GDTUI, Paint, Terminal
 
 FOLDER = Path(tempfile.gettempdir()) / f"gdtui-benchmarks-{os.getuid()}"
 SIZES = [(80, 24), (160, 48)]
@@ -50,11 +50,19 @@ def opened(command, size=(80, 24), **options):
 def presses(terminal, keys, times=30):
     """The median bytes and milliseconds from a key to the end of its paint."""
     names = keys.split()
-    paints = [terminal.press(names[k % len(names)], quiet=0.15) for k in range(times)]
+    paints = [_whole_paint(terminal, names[k % len(names)]) for k in range(times)]
     return (
         statistics.median(paint.size for paint in paints),
         1000 * statistics.median(paint.seconds for paint in paints),
     )
+
+
+def _whole_paint(terminal, key):
+    begun = time.perf_counter()
+    paint = terminal.press(key, quiet=0.15)
+    while "Esc stop" in terminal.text:  # the work goes on behind a progress bar
+        paint = Paint(paint.size + terminal.read(quiet=0.15).size, terminal.last_byte - begun)
+    return paint
 
 
 def process(command):

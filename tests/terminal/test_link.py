@@ -24,10 +24,19 @@ def test_answers_open_the_link_at_once_and_their_absence_closes_it():
     link = Link()
     for _ in range(50):
         burst = frames_sent(link, 0.0)
-        assert burst == 3
+        assert burst == 2
         for _ in range(burst):
             link.answered()
     assert not link.awaits_answer
     frames_sent(link, 0.0)
     assert link.awaits_answer
     assert link.delay(0.5) > 0
+
+
+def test_a_lost_answer_is_got_over():
+    link = Link()
+    link.answered()
+    frames_sent(link, 0.0)
+    for _ in range(frames_sent(link, 60.0)):
+        link.answered()
+    assert not link.awaits_answer

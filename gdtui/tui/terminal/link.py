@@ -7,7 +7,7 @@ after a burst: its answer proves that everything before the question has arrived
 from collections import deque
 
 QUESTION = "\x1b[6n"
-_WINDOW = 5000  # bytes that may be on their way before frames are dropped
+_WINDOW = 3000  # bytes that may be on their way before frames are dropped
 # Bytes a second taken to get through: a little under 256 kbit/s until the terminal has answered
 # once, and from then on only enough to get past an answer that was lost.
 _ASSUMED_RATE, _LEAST_RATE = 26_000, 1000
@@ -28,6 +28,10 @@ class Link:
         rate = _LEAST_RATE if self._answers else _ASSUMED_RATE
         self._arrived = min(self._arrived + (now - self._checked) * rate, self._sent)
         self._checked = now
+        # A lost answer must not leave every later one standing for an earlier question.
+        while self._answers and self._questions and self._questions[0] <= self._arrived:
+            self._questions.popleft()
+
         return max(self._sent - self._arrived - _WINDOW, 0) / rate
 
     def send(self, text: str) -> str:
