@@ -15,6 +15,9 @@ _DATE_NAME = re.compile(
     r"date|day|datum|fecha|jour|ymd|yymmdd|\b(?:tag|dt|data)\b|дата|日|날짜|일자", re.I
 )
 _EARLIEST, _LATEST = 1800_01_01, 2199_12_31
+# Ordinary amounts look like serial dates, so for those the name must say "date" and no more.
+_ONLY_DATE = re.compile("date|datum|fecha|дата|日付|年月日|日期|날짜", re.I)
+_SERIAL_OF_1970, _SERIALS = 25_569, (18_264, 73_050)  # a spreadsheet's days, 1950 to 2099
 _CLOCK = re.compile(r"(\d{1,4})((?::[0-5]\d){1,2}(?:\.\d+)?) ?([AP]M)?", re.I)
 _SAMPLED = 20
 
@@ -24,6 +27,8 @@ def with_notation(column: Column, notes: list[str]) -> Column:
         return _as_clock(column, notes)
     if column.kind == "number" and _DATE_NAME.search(column.name):
         days = compact_days(column.values)
+        if days is None and _ONLY_DATE.fullmatch(column.name):
+            days = _serial_days(column, notes)
         return column if days is None else replace(column, values=days, kind="date")
     return column
 
@@ -45,6 +50,19 @@ def compact_days(values: Floats) -> Floats | None:
     days = values.copy()
     days[filled] = np.array(found)[places]
     return days
+
+
+def _serial_days(column: Column, notes: list[str]) -> Floats | None:
+    values = column.values
+    if (
+        not _SERIALS[0]
+        <= np.fmin.reduce(values, initial=np.inf)
+        <= np.fmax.reduce(values, initial=0)
+        <= _SERIALS[1]
+    ):
+        return None
+    notes.append(f"Read the numbers in {column.name} as a spreadsheet's serial dates.")
+    return values - _SERIAL_OF_1970
 
 
 def _as_clock(column: Column, notes: list[str]) -> Column:

@@ -157,6 +157,13 @@ def test_compact_dates(name: str, last: int, span: int, note: str) -> None:
     assert note in notes[0] if note else not notes
 
 
+def test_serial_dates_only_under_a_name_that_says_date() -> None:
+    serial = read("Date,sales per day\n46052,46000\n46054,47000\n")
+    written = read("Date,sales per day\n2026-01-30,46000\n2026-02-01,47000\n")
+    assert numbers(serial) == numbers(written)
+    assert [column.kind for column in serial.columns] == ["date", "number"]
+
+
 def test_clock_times() -> None:
     table = read("time,y\n10:30,1\n,2\n1:15 PM,3\n")
     assert numbers(table)["time"] == [10.5, None, 13.25]
