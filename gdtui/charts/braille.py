@@ -13,7 +13,6 @@ import numpy as np
 
 from gdtui.core.data import Floats
 
-
 Dots = dict[tuple[int, int], int]
 """The dots set in each cell, as the bits of a braille character."""
 Segment = tuple[int, int, int, int]

@@ -1,8 +1,10 @@
 """The app, measured from the far side of a pseudo-terminal."""
 
+import statistics
 import sys
 import time
 
+from gdtui.charts.catalogue import CHARTS
 from tests.benchmarks.measuring import FOLDER, SIZES, data, in_turn, opened, presses, row, usual_app
 from tests.pseudo_terminal import GDTUI
 
@@ -69,18 +71,17 @@ def first_frame():
 
 def charts():
     for size in SIZES:
-        times = {}
-        for place, name in enumerate(
-            ("Fit", "Loss", "Landscape", "Slice", "Surface", "Response", "Residuals")
-        ):
-            with opened([GDTUI, "plane", "--rate", "0.002"], (80, 24)) as terminal:
-                terminal.press("z" + " v" * place)
-                terminal.resize(*size)
-                times[name] = presses(terminal, "n", 15)[1]
+        samples = {name: [] for name in CHARTS}
+        with opened([GDTUI, "plane", "--rate", "0.001"]) as terminal:
+            terminal.press("z")
+            terminal.resize(*size)
+            for name in list(CHARTS) * 5:  # in rounds, so that each meets the same machine
+                samples[name].append(presses(terminal, "n", 3)[1])
+                terminal.press("v", quiet=0.2)
+        times = {name: statistics.median(each) for name, each in samples.items()}
         slowest = max(times, key=times.get)
-        name = "A step on the slowest chart ({}), zoomed, {}×{}".format(slowest, *size)
         row(
-            name,
+            "A step on the slowest chart ({}), zoomed, {}×{}".format(slowest, *size),
             f"{times[slowest]:.1f} ms",
             f"{times['Fit']:.1f} ms",
             f"{times[slowest] / times['Fit']:.1f}× the time",
@@ -88,19 +89,20 @@ def charts():
 
 
 def slow_link():
-    for answers, who in ((True, "a terminal that answers"), (False, "one that does not")):
-        with opened([GDTUI, "--rate", "0.0009"], (160, 48), answers=answers) as terminal:
-            terminal.press("+ + +")
-            settled, used = _play_through_a_slow_link(terminal)
-        name = f"Pause to a still screen at 256 kbit/s, {who}"
+    for answers, held, what in (
+        (True, "", "playing"),
+        (False, "", "playing, on a terminal that never answers"),
+        (True, "v", "playing with `v` held down"),
+    ):
+        with opened([GDTUI], (160, 48), answers=answers) as terminal:
+            terminal.press("L + + +")
+            settled, used = _play_through_a_slow_link(terminal, held)
+        name = f"Pause to a still screen at 256 kbit/s, {what}"
         row(name, f"{settled:.2f} s", "", f"link {used:.0%} full")
 
 
-def _play_through_a_slow_link(terminal, seconds=3.0):
-    """The link takes in whatever it is given, as TCP does, and hands it over at its own rate.
-
-    Playing alone would not fill it, so the key for the next chart is held down too.
-    """
+def _play_through_a_slow_link(terminal, held, seconds=2.0):
+    """The link takes in whatever it is given, as TCP does, and hands it over at its own rate."""
     terminal.send("space")
     queue, paused, delivered = b"", None, 0.0
     begun = last = repeated = time.perf_counter()
@@ -115,8 +117,8 @@ def _play_through_a_slow_link(terminal, seconds=3.0):
         if not paused and now - begun > seconds:
             terminal.send("space")
             paused, used = now, (len(terminal.output) - before) / (now - begun) / LINK
-        elif not paused and now - repeated > 1 / 30:
-            terminal.send("v")
+        elif not paused and held and now - repeated > 1 / 30:
+            terminal.send(held)
             repeated = now
     return delivered - paused, used
 

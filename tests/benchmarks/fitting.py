@@ -43,7 +43,9 @@ def loading():
     ours, bare = [GDTUI, "fit", data(10**7)], [sys.executable, "-c", BARE_READ, data(10**7)]
     for place, (what, unit) in enumerate((("time", "s"), ("memory", "MB"))):
         mine, theirs = in_turn(
-            lambda k=place: process(ours)[k], lambda k=place: process(bare)[k], 5 - 4 * place
+            lambda k=place: process(ours)[k],
+            lambda k=place: process(bare)[k],
+            11 if unit == "s" else 1,
         )
         row(
             f"Loading and fitting 10⁷ rows, {what}",
