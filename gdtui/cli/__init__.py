@@ -1,5 +1,6 @@
 """The commands. The app is loaded only to open it."""
 
+import atexit
 import gc
 import os
 import signal
@@ -16,5 +17,8 @@ def main() -> None:
 
     gc.freeze()
     gc.enable()
+    # The same goes for pandas, which comes later, and for the last look before exiting.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, on_interrupt)
     gdtui(prog_name="gdtui")

@@ -18,6 +18,11 @@ table = pandas.read_csv(sys.argv[1])
 fit = LinearRegression().fit(table.iloc[:, :-1], table.iloc[:, -1])
 print(fit.coef_, fit.intercept_)
 """
+OUR_READ = """
+import pathlib, sys
+from gdtui.tables.read import read_table
+read_table(pathlib.Path(sys.argv[1]))
+"""
 BARE_READ = "import sys, pandas; pandas.read_csv(sys.argv[1])"
 
 
@@ -40,19 +45,16 @@ def command():
 
 
 def loading():
-    ours, bare = [GDTUI, "fit", data(10**7)], [sys.executable, "-c", BARE_READ, data(10**7)]
-    for place, (what, unit) in enumerate((("time", "s"), ("memory", "MB"))):
-        mine, theirs = in_turn(
-            lambda k=place: process(ours)[k],
-            lambda k=place: process(bare)[k],
-            11 if unit == "s" else 1,
-        )
-        row(
-            f"Loading and fitting 10⁷ rows, {what}",
-            f"{mine:.3g} {unit}",
-            f"{theirs:.3g} {unit}",
-            f"{mine / theirs:.2f}× the {what}",
-        )
+    path = data(10**7)
+    bare = [sys.executable, "-c", BARE_READ, path]
+    for what, ours in (
+        ("Loading 10⁷ rows", [sys.executable, "-c", OUR_READ, path]),
+        ("Loading and fitting 10⁷ rows", [GDTUI, "fit", path]),
+    ):
+        mine, theirs = in_turn(lambda ours=ours: process(ours)[0], lambda: process(bare)[0], 11)
+        row(what, f"{mine:.2f} s", f"{theirs:.2f} s", f"{mine / theirs:.2f}× the time")
+    mine, theirs = process(ours)[1], process(bare)[1]
+    row("Its peak memory", f"{mine:.0f} MB", f"{theirs:.0f} MB", f"{mine / theirs:.2f}× the memory")
 
 
 def usual_loop(x, y, steps, rate, delta=None, batch=None):
