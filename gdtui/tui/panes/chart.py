@@ -37,11 +37,12 @@ def _tabs(name: str, names: list[str], room: int) -> tuple[list[Span], list[Spot
 
 
 def _spaced(legend: list[Span], room: int) -> list[Span]:
-    """Where the names do not fit, the markers alone, which Compare also has; then one item less."""
+    """What does not fit goes: first the remarks, then the names, which Compare also has."""
     markers = [
         (text[0], ink, paper) if ink != "dim" else (text, ink, paper) for text, ink, paper in legend
     ]
-    for items in (legend, [item for item in legend if item[1] != "data"], markers, markers[:-1]):
+    essential = [item for item in legend if item[1] != "data" and not item[0].startswith("·")]
+    for items in (legend, essential, markers):
         spans: list[Span] = []
         for item in items:
             # A colour key's swatches, and the figures at their ends, touch.
