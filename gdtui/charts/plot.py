@@ -32,12 +32,17 @@ class Plot:
         twin.canvas = self.canvas.copy()
         return twin
 
-    def line(self, x: ArrayLike, y: ArrayLike, ink: str, grows: bool = False) -> None:
+    def line(
+        self, x: ArrayLike, y: ArrayLike, ink: str, grows: bool = False, joins: bool = False
+    ) -> None:
+        """A cell has one ink, so a line replaces those beneath it unless it `joins` them."""
         across, down = self._shares(x, y)
         with np.errstate(all="ignore"):
             across, down = across * 2 * self.columns - 0.5, down * 4 * self.rows - 0.5
         for (column, row), bits in line_dots(across, down, self.columns, self.rows, grows).items():
-            self.canvas.stamp(self.left + column, row, chr(NO_DOTS + bits), ink)
+            under = self.canvas.rows[row][self.left + column][0]
+            dots = ord(under) if joins and "\u2800" <= under <= "\u28ff" else NO_DOTS
+            self.canvas.stamp(self.left + column, row, chr(dots | bits), ink)
 
     def level(self, y: float, ink: str) -> None:
         if self.y.low <= y <= self.y.high:
