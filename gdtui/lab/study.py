@@ -33,7 +33,8 @@ class Study:
     ) -> "Study":
         # Chosen before the edits, so that typing a cell never swaps a column.
         blank = not len(source.table)
-        choice = Choice((0,), 1) if blank else choose_columns(source.table, shape.x, shape.y)
+        y = int(shape.y != source.table.columns[0].name)
+        choice = Choice((1 - y,), y) if blank else choose_columns(source.table, shape.x, shape.y)
         sheet = edited(source.table, edits)
         degree = shape.degree or (source.example.degree if source.example else 1)
         study = cls(

@@ -159,3 +159,27 @@ def test_a_home_that_cannot_be_written_does_not_stop_the_app(sit, monkeypatch):
     with pytest.raises(InputError, match="Cannot write"):
         app.session.preferences.save()
     assert "step 2 " in app.press("T n")
+
+
+def test_undo_after_resuming_never_writes_another_lab_over_it(sit):
+    first = sit("line")
+    first.press("g 1 tab 1 enter")
+    first.session.close()
+    (kept,) = autosave.kept_labs()
+    before = kept.read_text()
+    app = sit()
+    app.press("o resume enter u")
+    app.session.autosave.flush()
+    assert kept.read_text() == before
+
+
+def test_a_guess_being_typed_does_not_show_in_the_table(sit):
+    screen = sit().press("tab tab g 0.5")
+    assert re.search(r"10 +4 +5 +-1 +1", screen)
+
+
+def test_a_new_table_takes_the_columns_that_are_chosen(sit):
+    app = sit()
+    app.press("o new enter 1 tab 3 tab 2 tab 5 enter")
+    assert "x = a·y + b" in app.press("c y down x enter")
+    assert optimum(app) == [0.5, -0.5]

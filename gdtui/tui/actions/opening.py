@@ -76,7 +76,9 @@ def open_data(
         session.view = View(chart=session.view.chart)
         session.opened_from, session.saved_to = path, None
         session.show(lab, keep=not whole)
-        session.discarded = old
+        # Another lab may have an autosave of its own, which the old one must not be written over.
+        session.discarded = None if whole else old
+
         introduce(session, with_task=whole)
 
     session.start(work, arrive)

@@ -49,7 +49,7 @@ def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
         for at, width in widths.items():
             here = focused and (place, at) == (view.row, view.column)
             drawn.spots.append(Spot(Box(x, down, width, 1), "cell", (place, at)))
-            if here and view.typing:
+            if here and view.typing and view.typing.input == "cell":
                 canvas.write_spans(x + 1, down, view.typing.field.spans(width - 1))
             else:
                 text = "" if row is None else _cell(columns[at], row, width - 1) or "–"
