@@ -7,7 +7,7 @@ from gdtui.charts.layers import while_the_loss_stays
 from gdtui.charts.picture import ChartView, Picture, Size, colour_key, look, paths
 from gdtui.charts.plot import BANDS, Plot
 from gdtui.charts.window import Window, landscape_frame, pair_of, window_on
-from gdtui.core.settings import Values
+from gdtui.core.settings import Values, rounded
 from gdtui.lab.comparison import entries
 from gdtui.lab.lab import Lab
 
@@ -36,7 +36,7 @@ def guess_at(lab: Lab, view: ChartView, size: Size, x: int, y: int) -> Values | 
     point = window.centre.copy()
     for parameter, value, axis in zip(window.pair, clicked, (plot.x, plot.y), strict=True):
         point[parameter] = round(float(value), 2 - int(np.floor(np.log10(axis.high - axis.low))))
-    return tuple(float(f"{value:.12g}") for value in window.frame.unscale(point))
+    return rounded(window.frame.unscale(point), 12)
 
 
 def _window(lab: Lab, view: ChartView) -> Window:

@@ -18,7 +18,7 @@ def draw(lab: Lab, view: ChartView, size: Size) -> Picture:
     levels = np.linspace(*basis.y_range, BANDS + 1)[1:-1]
     if entry:
         plot.fill(np.digitize(regression.predict(entry.line, plot.grid()), levels), "heat")
-    # The last are the worst fitted; more than a few would bury the plane.
+    # More than a few would bury the plane. A sample's extremes come last, and are kept.
     most = max(plot.columns * plot.rows // 8, 12)
     chosen = np.r_[: len(points.y)] if len(points.y) <= most else np.r_[: most - 8, -8:0]
     columns, rows, _ = plot.cells(points.x[0][chosen], points.x[1][chosen])

@@ -10,7 +10,7 @@ from gdtui.core import theory
 from gdtui.core.automatic import QUICK, automatic_rate, plain_steps, steps_needed, usable
 from gdtui.core.run import Run
 from gdtui.core.scaling import squared_distance
-from gdtui.core.settings import Settings, Values
+from gdtui.core.settings import Settings, Values, condensed, rounded
 from gdtui.messages import number
 
 
@@ -37,7 +37,7 @@ def speed_up(run: Run) -> SpeedUp | None:
     problem, settings = run.problem, run.settings
     if plain_steps(problem, settings.start, settings.scale) > QUICK:
         return _rescaled(run)
-    rate = _rounded(automatic_rate(problem, settings))
+    rate = rounded(automatic_rate(problem, settings), 2)
     if rate[0] > 1.5 * max(run.rate):
         needs = _counted(run, replace(settings, rate=rate))
         text = f"{number(rate[0])} " + (f"needs {needs}" if needs else "is quicker")
@@ -131,8 +131,4 @@ def _is_held_by_bias(run: Run) -> bool:
 
 
 def _typed(rate: Values) -> str:
-    return ",".join(map(number, _rounded(rate if len(set(rate)) > 1 else rate[:1])))
-
-
-def _rounded(rate: Values) -> Values:
-    return tuple(float(f"{each:.2g}") for each in rate)
+    return ",".join(map(number, rounded(condensed(rate), 2)))

@@ -1,5 +1,6 @@
 """Everything that decides a run, with no choice left open."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 Values = tuple[float, ...]
@@ -18,3 +19,14 @@ class Settings:
     momentum: float = 0.9
     batch: int | None = None  # None is every row
     seed: int = 0
+
+
+def condensed(rate: Iterable[float]) -> Values:
+    """As it is typed and shown: one value where every parameter has the same."""
+    values = tuple(rate)
+    return values if len(set(values)) > 1 else values[:1]
+
+
+def rounded(values: Iterable[float], digits: int) -> Values:
+    """To so many significant digits."""
+    return tuple(float(f"{value:.{digits}g}") for value in values)

@@ -119,8 +119,7 @@ class Lab:
         return start.with_rate(self.run.rate_at(self.step)) if len(self.run.rates) > 1 else start
 
     def with_scaling_switched(self, progress: Progress = quiet) -> "Lab":
-        options = planning.with_scaling_switched(self.study, self.options, self.run.settings)
-        return self.with_options(progress, scale=options.scale, rate=None)
+        return self.with_options(progress, scale=planning.other_scale(self.run), rate=None)
 
     def with_run_kept(self) -> "Lab":
         """Add a copy of the active run, for the user to change."""
@@ -220,7 +219,10 @@ class Lab:
         return replace(self, plans=plans, predictions=())._on(study, progress)
 
     def with_edit(self, edit: Edit, progress: Progress = quiet) -> "Lab":
-        return replace(self._edited((*self.study.edits, edit), progress), undone=())
+        return self.with_edits([edit], progress)
+
+    def with_edits(self, edits: Sequence[Edit], progress: Progress = quiet) -> "Lab":
+        return replace(self._edited((*self.study.edits, *edits), progress), undone=())
 
     def undo(self, progress: Progress = quiet) -> "Lab":
         if edits := self.study.edits:

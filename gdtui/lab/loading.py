@@ -25,10 +25,10 @@ from gdtui.lab.source import Source, open_source
 from gdtui.lab.study import Study
 from gdtui.messages import InputError, Progress, plain, quiet
 from gdtui.tables.choose import choose_columns
+from gdtui.tables.layout import MAX_COLUMNS
+from gdtui.tables.source import MAX_BYTES
 from gdtui.tables.table import Column, Kind, ReadOptions, Table
 
-_MAX_BYTES = 2 * 10**9
-_MAX_COLUMNS = 10_000
 _DAYS = (-719_162, 2_932_896)  # the years 1 to 9999
 _SUBJECTS = get_args(Subject.__annotations__["kind"])
 _KEYS = {
@@ -57,7 +57,7 @@ def load(path: Path, data_file: str | None = None, progress: Progress = quiet) -
 
 def _document(path: Path) -> Entry:
     try:
-        if path.stat().st_size > _MAX_BYTES:
+        if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is past the limit of 2 GB.")
         saved = json.loads(path.read_bytes())
     except OSError as error:
@@ -193,7 +193,7 @@ def _source(
     example = EXAMPLES[values.one_of(EXAMPLES)(named)] if named else None
     name = plain(_field(entry, "name", str, example.name if example else lab.stem))
     if "columns" in entry:
-        columns = tuple(map(_column, _list(entry, "columns", dict, _MAX_COLUMNS)))
+        columns = tuple(map(_column, _list(entry, "columns", dict, MAX_COLUMNS)))
         if len(columns) < 2 or len({len(column.values) for column in columns}) > 1:
             raise InputError("it needs two or more columns of one length.")
         if len({column.name for column in columns}) < len(columns):

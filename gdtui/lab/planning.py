@@ -6,7 +6,7 @@ from dataclasses import replace
 from gdtui.core.automatic import QUICK, automatic_rate, automatic_scale, steps_needed, usable
 from gdtui.core.optimizers import OPTIMIZERS
 from gdtui.core.run import Run
-from gdtui.core.settings import Settings, Values
+from gdtui.core.settings import Settings, Values, rounded
 from gdtui.core.theory import share_of_limit
 from gdtui.lab.options import Options
 from gdtui.lab.study import Study
@@ -60,11 +60,10 @@ def carried_over(options: Options, study: Study) -> Options:
     return replace(options, start=start, rate=rate)
 
 
-def with_scaling_switched(study: Study, options: Options, settings: Settings) -> Options:
-    scale = "raw"
-    if settings.scale == "raw":
-        scale = automatic_scale(study.problem, settings.start, ("standard",))
-    return replace(options, scale=scale, rate=None)
+def other_scale(run: Run) -> str:
+    if run.settings.scale != "raw":
+        return "raw"
+    return automatic_scale(run.problem, run.settings.start, ("standard",))
 
 
 def every_optimizer(study: Study, options: Options, run: Run) -> list[Options]:
@@ -80,7 +79,7 @@ def ladder_of_rates(options: Options, run: Run) -> list[Options]:
     if (share := run.share_of_limit) is not None:
         at_limit = tuple(each / share for each in rate) if 0 < share < math.inf else None
         rate, factors = at_limit or (run.rate_limit or 1,) * len(rate), _SHARES_OF_THE_LIMIT
-    rates = [tuple(usable(float(f"{factor * each:.3g}")) for each in rate) for factor in factors]
+    rates = [tuple(map(usable, rounded((factor * each for each in rate), 3))) for factor in factors]
     return [replace(options, scale=run.settings.scale, rate=rate) for rate in rates]
 
 

@@ -99,18 +99,18 @@ def result_of(lab: Lab) -> Result:
         DataSummary(len(data), study.dataset.dropped, data.x_names, data.y_name, len(study.edits)),
         regression.names,
         tuple(regression.basis.label(term) or "1" for term in regression.terms),
-        None if lab.blind else _optimum(lab),
+        None if lab.blind else optimum_of(lab),
         None if lab.blind else _descent(lab, lab.run),
         tuple(_descent(lab, run) for run in lab.runs if run is not lab.run),
         tuple(_guess(lab, entry) for entry in guess_entries(lab)),
-        tuple(_prediction(lab, x) for x in lab.predictions if len(x) == len(data.x)),
+        predictions_of(lab),
         lab.blind,
         lab.revealed_after,
         lab.study.notes,
     )
 
 
-def _optimum(lab: Lab) -> Optimum:
+def optimum_of(lab: Lab) -> Optimum:
     regression, loss = lab.regression, lab.loss
     line, errors = loss.optimum, regression.standard_errors
     return Optimum(
@@ -161,6 +161,11 @@ def _guess(lab: Lab, entry: Entry) -> ScoredGuess:
         regression.log_likelihood(line),
         entry.best_so_far,
     )
+
+
+def predictions_of(lab: Lab) -> tuple[Prediction, ...]:
+    features = len(lab.regression.data.x)
+    return tuple(_prediction(lab, x) for x in lab.predictions if len(x) == features)
 
 
 def _prediction(lab: Lab, x: Values) -> Prediction:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gdtui.core.checking.agreement import Comparison
 from gdtui.core.checking.slips import Sequential, WrongParameter
+from gdtui.core.settings import condensed
 from gdtui.lab.checking.checked import Checked
 from gdtui.messages import listed, number
 
@@ -21,8 +22,8 @@ _LOSSES = {
 }
 
 
-def numbers(values: Sequence[float], merge: bool = False) -> str:
-    return listed(map(number, values[:1] if merge and len(set(values)) == 1 else values))
+def numbers(values: Sequence[float]) -> str:
+    return listed(map(number, values))
 
 
 def explained(checked: Checked) -> list[str]:
@@ -99,7 +100,7 @@ def _factor(checked: Checked, rate: Sequence[float]) -> Iterator[str]:
     elif factor in (rows, rows / 2):
         yield _LOSSES["sse"] + " Its gradient also has no 2." * (factor != rows)
     else:
-        yield f"Either its rate is {numbers(rate, merge=True)}, or its gradient has that factor."
+        yield f"Either its rate is {numbers(condensed(rate))}, or its gradient has that factor."
 
 
 def _unexplained(comparison: Comparison) -> Iterator[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gdtui.core.checking.agreement import Comparison
 from gdtui.core.checking.readings import Column
 from gdtui.core.checking.slips import Rounded
-from gdtui.core.settings import Values
+from gdtui.core.settings import Values, condensed
 from gdtui.lab.checking.checked import Checked
 from gdtui.messages import count, listed, number, plain
 from gdtui.report.causes import explained, numbers
@@ -62,7 +62,7 @@ def check_result(checked: Checked, command: str | None) -> CheckResult:
 def check_report(checked: Checked, result: CheckResult) -> str:
     loop, name = checked.judgement.comparison.loop, checked.log.name
     settings = loop.settings
-    facts = [f"start {numbers(settings.start)}", f"rate {numbers(settings.rate, merge=True)}"]
+    facts = [f"start {numbers(settings.start)}", f"rate {numbers(condensed(settings.rate))}"]
     facts += [loop.loss.label, f"{settings.scale} scale", settings.optimizer]
     lines = [heading(checked.lab), f"  {' · '.join(facts)}", ""]
     if result.matches:

@@ -2,7 +2,7 @@
 
 from gdtui.lab.comparison import entries
 from gdtui.lab.lab import Lab
-from gdtui.lab.result import result_of
+from gdtui.lab.result import optimum_of, predictions_of
 from gdtui.messages import number
 from gdtui.report.equation import equations
 from gdtui.report.grid import aligned
@@ -41,22 +41,23 @@ def statistics(lab: Lab) -> list[str]:
 
 
 def coefficients(lab: Lab) -> list[list[str]]:
-    result = result_of(lab)
-    errors = result.optimum and result.optimum.standard_errors
+    regression, optimum = lab.regression, optimum_of(lab)
+    errors = optimum.standard_errors
     rows = [["", "value", "standard error"]]
-    for place, (name, term) in enumerate(zip(result.parameters, result.terms, strict=True)):
-        label = f"{name}  {term if lab.regression.terms[place].power else 'intercept'}"
-        value = number(lab.loss.optimum.values[place])
-        rows.append([label, value, shown(errors[place] if errors else None)])
+    for place, (name, term) in enumerate(zip(regression.names, regression.terms, strict=True)):
+        label = f"{name}  {regression.basis.label(term) or 'intercept'}"
+        rows.append(
+            [label, number(optimum.values[place]), shown(errors[place] if errors else None)]
+        )
     return rows
 
 
 def predictions(lab: Lab) -> list[str]:
-    result = result_of(lab)
-    if not result.predictions or lab.blind:
+    predicted, data = predictions_of(lab), lab.regression.data
+    if not predicted or lab.blind:
         return []
-    rows = [[*result.data.x, result.data.y]]
-    rows += [[*(number(x, 12) for x in each.x), shown(each.y)] for each in result.predictions]
+    rows = [[*data.x_names, data.y_name]]
+    rows += [[*(number(x, 12) for x in each.x), shown(each.y)] for each in predicted]
     return ["", "Predictions", *aligned(rows)]
 
 

@@ -1,6 +1,7 @@
 """The readable report, and the short summary left in the shell on quitting."""
 
 from gdtui.core.run import Run
+from gdtui.core.settings import condensed
 from gdtui.core.verdict import final_outlook
 from gdtui.lab.comparison import Entry, entries, score_name
 from gdtui.lab.lab import Lab
@@ -78,7 +79,7 @@ def units(run: Run) -> str:
 def _descent(lab: Lab, run: Run, label: str) -> list[str]:
     step = lab.race.position(run)
     ahead, rate = final_outlook(run, step), run.rate_at(step)
-    rates = ", ".join(map(number, rate if len(set(rate)) > 1 else rate[:1]))
+    rates = ", ".join(map(number, condensed(rate)))
     facts = [units(run), *method(run), f"rate {rates}"]
     if run.rate_limit:
         facts.append(f"limit for a common rate {number(run.rate_limit)}")

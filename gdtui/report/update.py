@@ -43,8 +43,6 @@ class Update:
 
     def ways_back(self) -> list[str]:
         """From scaled units to the data's, one line a parameter."""
-        if not self.scaled:
-            return []
         lines = []
         for name, row in zip(self.run.frame.regression.names, self.run.frame.to_data, strict=True):
             parts = [

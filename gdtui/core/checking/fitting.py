@@ -11,6 +11,7 @@ from gdtui.core.checking.loops import Loop
 from gdtui.core.checking.readings import Column, Reading
 from gdtui.core.checking.replay import Convention, Replay
 from gdtui.core.data import Floats
+from gdtui.core.settings import rounded
 
 Family = Callable[[Floats], Loop]
 Ways = dict[int, Convention | None]  # the columns to fit, by their place
@@ -44,8 +45,8 @@ def fitted_rates(loop: Loop, reading: Reading, each_its_own: bool = False) -> It
             if each_its_own and still:
                 stilled = np.where(np.isin(np.arange(len(rate)), still), 0.0, found)
                 yield from map(loop.at_rate, _roundings(stilled, 1e-9 * size))
-            for rounded in _roundings(found, 1e-9 * size):
-                yield loop.at_rate(_to_digits(rounded * shape, 15))
+            for candidate in _roundings(found, 1e-9 * size):
+                yield loop.at_rate(_to_digits(candidate * shape, 15))
 
 
 def fitted_starts(loop: Loop, reading: Reading) -> Iterator[Loop]:
@@ -172,4 +173,4 @@ def _roundings(values: Floats, negligible: Floats) -> Iterator[Floats]:
 
 
 def _to_digits(values: Floats, digits: int) -> Floats:
-    return np.array([float(f"{value:.{digits}g}") for value in values])
+    return np.array(rounded(values, digits))

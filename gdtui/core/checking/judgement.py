@@ -12,6 +12,7 @@ from gdtui.core.checking.readings import Layout, Reading, readings, strided_read
 from gdtui.core.checking.search import closest, explanations, first_match, other_rates, trials
 from gdtui.core.checking.slips import Sequential
 from gdtui.core.checking.variants import by_hand
+from gdtui.core.settings import rounded
 
 _STRIDE_EVIDENCE = 4  # numbers, without which some stride would fit by chance
 
@@ -27,7 +28,7 @@ class Judgement:
         if not self.explanation:
             return None
         rates = self.explanation.loop.settings.rate, self.comparison.loop.settings.rate
-        factors = tuple(float(f"{its / true:.12g}") for its, true in zip(*rates, strict=True))
+        factors = rounded((its / true for its, true in zip(*rates, strict=True)), 12)
         return None if set(factors) == {1.0} else factors
 
     @property

@@ -6,6 +6,7 @@ from typing import Any
 from gdtui.core.checking.agreement import Comparison
 from gdtui.core.checking.judgement import Judgement, judge
 from gdtui.core.checking.loops import Loop
+from gdtui.core.settings import condensed, rounded
 from gdtui.lab.checking.logs import Log
 from gdtui.lab.lab import Lab
 from gdtui.lab.values import as_text
@@ -34,9 +35,9 @@ class Checked:
         settings = loop.settings
         if loss := self.loss_that_fits:
             settings = replace(settings, loss=loss, rate=true.settings.rate)
-        rate = [float(f"{each:.15g}") for each in settings.rate]
+        rate = condensed(rounded(settings.rate, 15))
         # An example's rate and scale give way when other options change, so they are spelt out.
-        options: dict[str, Any] = {"rate": as_text(rate if len(set(rate)) > 1 else rate[0])}
+        options: dict[str, Any] = {"rate": as_text(rate)}
         for name in ("start", "scale", "loss", "gradient", "optimizer"):
             if getattr(settings, name) != getattr(true.settings, name):
                 options[name] = as_text(getattr(settings, name))

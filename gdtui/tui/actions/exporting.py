@@ -32,7 +32,7 @@ def save_lab(session: Session) -> None:
         path = _path(session, text if is_lab(text) or not text.strip() else f"{text}.json")
         write(path) if path == session.saved_to else _if_free(session, path, write)
 
-    resumed = handed_out is None or handed_out == session.autosave.path
+    resumed = handed_out == session.autosave.path
     usual = (
         f"{_stem(session)}-lab.json"
         if resumed or not handed_out

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from gdtui.core.settings import condensed
 from gdtui.lab import planning
 from gdtui.lab.comparison import selected_entry
 from gdtui.lab.lab import Lab, Subject
@@ -107,9 +108,9 @@ def _row(session: Session, name: str) -> Row:
         )
     if setting.choices:
         return Row(name, Field(getattr(settings, name)), setting.choices, help=setting.help)
-    now = lab.run.rate if name == "rate" else getattr(settings, name, None)
+    now = condensed(lab.run.rate) if name == "rate" else getattr(settings, name, None)
     if isinstance(now, tuple):
-        now = ",".join(map(number, now[:1] if name == "rate" and len(set(now)) == 1 else now))
+        now = ",".join(map(number, now))
     idle = {"steps": "until it converges", "batch": "every row", "delta": "for huber"}
     detail = idle[name] if now is None else f"now {number(now) if isinstance(now, float) else now}"
     text = "" if asked is None else as_text(asked)

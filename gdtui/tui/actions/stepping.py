@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from gdtui.core.settings import condensed
 from gdtui.core.verdict import outlook
 from gdtui.lab.options import RUN_SETTINGS
 from gdtui.lab.race import Goal
@@ -96,8 +97,7 @@ def play_on(session: Session) -> None:
 
 def scale_rate(session: Session, factor: float) -> None:
     lab = session.lab
-    rate = [each * factor for each in lab.run.rate_at(lab.step)]
-    set_rate(session, rate if len(set(rate)) > 1 else rate[:1])
+    set_rate(session, condensed(each * factor for each in lab.run.rate_at(lab.step)))
 
 
 def set_rate(session: Session, rate: object) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from functools import reduce
 
 from gdtui.lab.edits import Edit, cell_text
 from gdtui.lab.guesses import nudge_size, nudged, round_below
@@ -172,7 +171,4 @@ def _set_cell(session: Session, text: str, then: Callable[[], None] = lambda: No
     edits = [Edit("set", int(rows[0]) if len(rows) else len(study.sheet.table), column, text)]
     if not len(rows):
         edits.insert(0, Edit("add"))
-    session.change(
-        lambda lab, progress: reduce(lambda lab, edit: lab.with_edit(edit, progress), edits, lab),
-        then,
-    )
+    session.change(lambda lab, progress: lab.with_edits(edits, progress), then)

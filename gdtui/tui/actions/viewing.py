@@ -7,7 +7,7 @@ from gdtui.charts.loss import axis_kind
 from gdtui.charts.picture import LossAxis
 from gdtui.charts.window import landscape_frame, pair_of
 from gdtui.lab.options import PREDICT
-from gdtui.lab.result import result_of
+from gdtui.lab.result import predictions_of
 from gdtui.messages import InputError, count, listed, number
 from gdtui.report.equation import formula
 from gdtui.report.statistics import statistics
@@ -97,11 +97,12 @@ def show_notes(session: Session) -> None:
 
 
 def predict(session: Session) -> None:
-    data = session.lab.run.frame.regression.data
+    session.lab.require_descent()
+    data = session.lab.regression.data
 
     def submit(text: str) -> None:
         session.show(session.lab.with_prediction(PREDICT.read(text)))
-        y = result_of(session.lab).predictions[-1].y
+        y = predictions_of(session.lab)[-1].y
         session.say(
             f"The optimum predicts {data.y_name} = {number(y or 0)} at {text}. S lists them all."
         )

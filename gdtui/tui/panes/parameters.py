@@ -2,7 +2,7 @@
 
 from gdtui.charts.canvas import Canvas, Span, to_left
 from gdtui.charts.picture import look
-from gdtui.core.settings import Values
+from gdtui.core.settings import Values, condensed
 from gdtui.lab.lab import Lab, Subject
 from gdtui.messages import exact, fitted, number
 from gdtui.report.text import method, units
@@ -23,8 +23,7 @@ def input_values(lab: Lab, row: Input) -> Values | None:
         return lab.guess.values if lab.guess else None
     if row == "start":
         return lab.run.settings.start
-    rate = lab.run.rate_at(lab.step)
-    return rate if len(set(rate)) > 1 else rate[:1]
+    return condensed(lab.run.rate_at(lab.step))
 
 
 def draw(lab: Lab, view: View, size: tuple[int, int]) -> Drawn:
