@@ -159,7 +159,8 @@ async def caught_up(node: MessagePump, painted: bool = False) -> None:
     """Wait until the node has handled the messages that it now holds, and perhaps for a paint."""
     done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
     call = node.call_after_refresh if painted else node.call_later
-    if node.is_running and call(done.set_result, None):
+    # Textual reads each callback's signature, which for a built-in method takes a millisecond.
+    if node.is_running and call(lambda: done.set_result(None)):
         ends = [done, node.task] if isinstance(node, Widget) else [done]  # a widget may be removed
         await asyncio.wait(ends, timeout=_STUCK, return_when=asyncio.FIRST_COMPLETED)
 

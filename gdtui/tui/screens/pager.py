@@ -39,20 +39,26 @@ class PagerScreen(DialogScreen):
     def __init__(self, pager: Pager) -> None:
         super().__init__("")
         self.pager, self.page = pager, 0
-        self._pages = Pages(*map(_page, pager.pages.values()))
+        # A page takes long to lay out, so each waits until it is turned to.
+        self._made = {0: _page(next(iter(pager.pages.values())))}
+        self._pages = Pages(self._made[0])
         if len(pager.pages) == 1:
             self.HINTS = (self.HINTS[0], self.HINTS[2])
 
     def contents(self) -> ComposeResult:
         yield self._pages
 
-    def on_mount(self) -> None:
-        self.action_turn(0)
+    async def on_mount(self) -> None:
+        await self.action_turn(0)
 
-    def action_turn(self, way: int) -> None:
+    async def action_turn(self, way: int) -> None:
         names = list(self.pager.pages)
         self.page = (self.page + way) % len(names)
-        for place, page in enumerate(self._pages.children):
+        if self.page not in self._made:
+            self._made[self.page] = _page(self.pager.pages[names[self.page]])
+            with self.app.batch_update():
+                await self._pages.mount(self._made[self.page])
+        for place, page in self._made.items():
             page.display = place == self.page
         self._pages.scroll_home(animate=False, immediate=True)
         titles = [text(name, "not bold $ink-dim") for name in names]
