@@ -161,6 +161,10 @@ class GdtuiApp(App[None], inherit_bindings=False):
         if dialog is self._dialog:
             return
         self._dialog = dialog
+        if dialog and self.screen is self.main:
+            # Textual takes a tenth of a second to lay a dialog out, so answer the key first.
+            self.main.announce("Opening…")
+            await caught_up(self.main, painted=True)
         self.main.show(self.scene)
         with self.batch_update():
             if self.screen is not self.main:

@@ -93,6 +93,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._hints = hints
             self.refresh_bindings()
 
+    def announce(self, text: str) -> None:
+        """Write on the line beneath the panes, until the next scene is shown."""
+        self._line.show(Message(text, "dim"))
+
     def release_charts(self) -> None:
         for pane in self._charts:
             pane.can_draw = True
