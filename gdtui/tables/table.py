@@ -22,6 +22,7 @@ class ReadOptions:
     encoding: str | None = None
     date_order: str | None = None  # "dmy" or "mdy"
     missing: str | None = None  # a code for a missing value, or "none" to keep every code
+    format_1: bool | None = None  # cells mean what they did when a lab of that format was saved
 
 
 @dataclass(frozen=True, eq=False)

@@ -181,3 +181,18 @@ def test_no_changed_value_gives_a_traceback_or_steers_the_terminal(tmp_path, odd
         except InputError as error:
             shown = str(error)
         assert b"\x1b" not in shown.encode()
+
+
+@pytest.mark.parametrize(
+    ("cells", "terms"),
+    [(["2025/4", "2026/1", "2026/2"], 3), (["202511", "202512", "202601"], 2)],
+)
+def test_format_1_reads_its_file_as_it_did_even_after_a_save(tmp_path, cells, terms):
+    rows = "".join(f"{cell},{y}\n" for y, cell in enumerate(cells * 2))
+    (tmp_path / "rows.csv").write_text("month,y\n" + rows)
+    document = {"gdtui_lab": 1, "model": {"x": ["month"]}, "data": {"path": "rows.csv"}}
+    with patch.object(writing, "MOST_ROWS_INSIDE", 0):
+        save(opened(tmp_path, document), tmp_path / "again.json")
+    study = load(tmp_path / "again.json").study
+    assert study.source.table.columns[0].kind != "date"
+    assert len(study.problem.model.terms) == terms

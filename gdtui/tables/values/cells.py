@@ -95,6 +95,8 @@ _DATE_FORMS = (
     rf"{_NAME} (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{{4}})",
     r"(?P<year>[12]\d{3})[-/](?P<month>\d\d)",
     rf"{_NAME}[- ](?P<year>\d{{4}})",
+)
+_PERIOD_FORMS = (
     rf"{_RECENT_YEAR}(?:/|[- ]?M)(?P<month>\d\d?)",
     rf"(?P<month>\d\d)/{_RECENT_YEAR}",  # 1/2000 is a fraction
     rf"{_RECENT_YEAR}[- ]?Q(?P<quarter>[1-4])",
@@ -220,9 +222,16 @@ def match_date(text: str) -> re.Match[str] | None:
     """The parts of a normalised cell that has the form of a date."""
     if not _MAYBE_DATE.match(text):
         return None
-    return next(
-        filter(None, (re.fullmatch(form + _TIME, text, re.I) for form in _DATE_FORMS)), None
-    )
+    return _match(text, _DATE_FORMS + _PERIOD_FORMS)
+
+
+def is_period(text: str) -> bool:
+    """Whether a date is a month or a quarter in a form that format 1 took for a word."""
+    return not _match(normalised(text), _DATE_FORMS)
+
+
+def _match(text: str, forms: tuple[str, ...]) -> re.Match[str] | None:
+    return next(filter(None, (re.fullmatch(form + _TIME, text, re.I) for form in forms)), None)
 
 
 def _as_date(text: str) -> Cell | None:

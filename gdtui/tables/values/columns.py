@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from gdtui.core.data import Floats, Indices
 from gdtui.tables.structure.totals import total_rows
-from gdtui.tables.table import SAMPLE_ROWS
+from gdtui.tables.table import SAMPLE_ROWS, ReadOptions
 from gdtui.tables.values.alike import Group, groups_of
-from gdtui.tables.values.cells import DECIMALS, NAN, Cell, read_cell, tidy
+from gdtui.tables.values.cells import DECIMALS, NAN, Cell, is_period, read_cell, tidy
 from gdtui.tables.values.clock import read_clock
 from gdtui.tables.values.packed import Coded, Packed
 
@@ -52,11 +52,11 @@ class ColumnReader:
     """Reads as one kind under one convention. The tally says whether those were the right ones."""
 
     def __init__(
-        self, kind: Reading = "number", way: int = 0, length: int = 0, missing: str | None = None
+        self, options: ReadOptions, kind: Reading = "number", way: int = 0, length: int = 0
     ) -> None:
         self.kind = kind
         self._way = way
-        self._missing = missing
+        self._missing, self._format_1 = options.missing, options.format_1
         # Room that is never filled takes no memory, and spares copying a large column.
         self._room = np.empty(length * 3 // 2)
         self._marks = np.zeros(len(self._room), bool)
@@ -165,6 +165,8 @@ class ColumnReader:
 
     def _cell(self, text: str) -> Cell:
         cell = read_cell(text)
+        if self._format_1 and cell.kind == "date" and is_period(text):
+            return Cell("word")
         if cell.kind != "word":
             return cell
         if self._missing and tidy(text) == self._missing:

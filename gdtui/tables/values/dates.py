@@ -46,6 +46,13 @@ def with_date_digits(column: Column) -> Column:
     return found or column
 
 
+def with_format_1_digits(column: Column) -> Column:
+    """The same for a lab of format 1, which knew only 20260130 and serial dates."""
+    if _DATE_NAME.search(column.name) and (days := compact_days(column.values)) is not None:
+        return _dated(column, days, "compact")
+    return (_as_serial(column) if _ONLY_DATE.fullmatch(column.name) else None) or column
+
+
 def _dated(column: Column, days: Floats, digits: str) -> Column:
     return written(replace(column, values=days, kind="date"), digits=digits)
 

@@ -12,7 +12,7 @@ from gdtui.tables.values.cells import CURRENCIES, DATE_ORDERS, DECIMALS, same_un
 from gdtui.tables.values.clock import read_clock, unwound
 from gdtui.tables.values.codes import without_codes
 from gdtui.tables.values.columns import MAX_LEVELS, ColumnReader
-from gdtui.tables.values.dates import in_one_century, with_date_digits
+from gdtui.tables.values.dates import in_one_century, with_date_digits, with_format_1_digits
 from gdtui.tables.values.notations import Notation, doubted, noted, written
 from gdtui.tables.values.scan import Scan
 from gdtui.text.numbers import exact
@@ -39,6 +39,8 @@ def interpreted(
     column = as_read(blank, reader)
     column = replace(column, values=_without(column.values, totals))
     marked = _without(reader.marked, totals)
+    if options.format_1 and (column.kind == "text" or column.clock):
+        return column
     if column.kind == "text":
         return _as_category(column)
     if column.clock:
@@ -47,13 +49,17 @@ def interpreted(
     column = replace(column, doubt=settlement.doubts.get(place))
     if column.kind == "date":
         order = DATE_ORDERS[settlement.way] if settlement.firm else ""
-        column = in_one_century(written(column, order=order), marked)
+        column = written(column, order=order)
+        column = column if options.format_1 else in_one_century(column, marked)
         return without_codes(column, options.missing)
     if place in settlement.notes:
         column = noted(column, settlement.notes[place])
     notation = Notation(decimal=DECIMALS[settlement.way], grouped=reader.grouped)
     column = without_codes(replace(column, notation=str(notation)), options.missing)
-    return _with_unit(column, reader.units, marked) if reader.units else with_date_digits(column)
+    if reader.units:
+        with_unit = _with_unit(column, reader.units, marked)
+        return replace(with_unit, doubt=column.doubt) if options.format_1 else with_unit
+    return with_format_1_digits(column) if options.format_1 else with_date_digits(column)
 
 
 def _without(values: NDArray[_T], rows: list[int]) -> NDArray[_T]:

@@ -38,7 +38,7 @@ class Scan(NamedTuple):
 
 def survey(batches: Iterable[Batch], grid: Grid, options: ReadOptions) -> Scan:
     """A first look at some rows, which shows how to read them."""
-    readers = [ColumnReader(missing=options.missing) for _ in grid.sample.columns]
+    readers = [ColumnReader(options) for _ in grid.sample.columns]
     lines = _feed(readers, batches, frozenset())
     return Scan(readers, lines, _plan(readers, grid, options))
 
@@ -87,7 +87,7 @@ def _pass(
 ) -> Scan:
     readers = []
     for place, (kind, way) in enumerate(plan.readings):
-        reader = ColumnReader(kind, way, 0 if place in unread else grid.length, options.missing)
+        reader = ColumnReader(options, kind, way, 0 if place in unread else grid.length)
         reader.evidence = evidence[place]
         if place in unread:
             reader.add(grid.sample.columns[place])

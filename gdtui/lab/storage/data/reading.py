@@ -36,7 +36,9 @@ def read_data(
     named = field(entry, "example", str, "")
     example = EXAMPLES[values.one_of(EXAMPLES)(named)] if named else None
     name = plain(field(entry, "name", str, example.name if example else lab_path.stem))
-    reading = ReadOptions(**read_all(READ_SETTINGS, field(entry, "reading", dict, {})))
+    asked = field(entry, "reading", dict, {})
+    format_1 = field(asked, "format_1", bool, False) or None
+    reading = ReadOptions(**read_all(READ_SETTINGS, asked), format_1=format_1)
     changed = False
     if "columns" in entry:
         source = Source(name, read_table_entries(entry), reading=reading, example=example)

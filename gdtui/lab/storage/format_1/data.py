@@ -26,7 +26,7 @@ def _data(data: Any) -> Any:
     reading = data.get("reading") or {}
     if "path" in data and isinstance(reading, dict):
         # Format 1 took no number for a missing value's code, and its fits must stay as they were.
-        file["reading"] = reading | {"missing": "none"}
+        file["reading"] = reading | {"missing": "none", "format_1": True}
     return file
 
 
