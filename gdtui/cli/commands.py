@@ -157,13 +157,16 @@ def _print_fit(
             saving.save(opened, Path(save))
         if log == "-":
             EXPORTS["log"].write(lab, sys.stdout)
-            return
-        if log:
+        elif log:
             EXPORTS["log"].save(lab, Path(log), progress)
     if in_json:
         click.echo(as_json(result_of(lab)).encode())
-    else:
+    elif log != "-":
         print(printable(report(lab)) + chart)
+    for name in (request.get("plot"), save, log):
+        if name and name != "-":
+            sys.stdout.flush()
+            click.echo(printable(plain(f"Wrote {name}.")), err=True)
 
 
 def _ask_to_replace(path: Path) -> None:

@@ -70,7 +70,19 @@ def test_the_python_result_gives_the_figure():
 def test_names_come_out_as_written():
     Path("$_^$.csv").write_text(JAPANESE, encoding="utf-8")
     fit("$_^$.csv --steps 1 --plot a.svg")
-    assert {"時間 $t$", "価格 ($)", "$_^$.csv, step 1"} <= texts_in("a.svg")
+    assert {"時間 $t$", "価格 ($)", "価格 ($) = 1.5·時間 $t$ + 1"} <= texts_in("a.svg")
+    assert "$_^$.csv · optimum's MSE 0.5 · step 1" in texts_in("a.svg")
+
+
+@pytest.mark.parametrize("output", ["--json", "--log -"])
+def test_a_written_file_is_named_apart_from_the_output(output):
+    result = fit(f"{output} --plot a.svg")
+    assert (result.stdout, result.stderr) == (fit(output).stdout, "Wrote a.svg.\n")
+
+
+def test_an_axis_has_no_numbers_in_a_programmers_notation():
+    assert style.typeset(["-2e5", "0", "1.5e6"]) == ["−200000", "0", "1500000"]
+    assert style.typeset(["1e-10", "1", "2.5e3"]) == ["10⁻¹⁰", "1", "2.5×10³"]
 
 
 def test_an_installed_font_draws_japanese():
@@ -91,7 +103,7 @@ def test_letters_that_no_font_has_are_refused_and_not_drawn_as_boxes(monkeypatch
 
 def test_blind_mode_holds():
     fit("--blind --guess 0.5,2 --plot a.svg")
-    assert "guess 1" in texts_in("a.svg")
+    assert {"guess 1", "stages = a·time + b", "game-time"} <= texts_in("a.svg")
     assert not {"optimum", "descent"} & texts_in("a.svg")
     for target in ("b.svg", "-"):
         refused = fit(f"--blind --plot {target} --chart landscape")

@@ -4,12 +4,14 @@ import io
 import warnings
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from gdtui.charts.description import (
     NO_VALUE,
+    STEP_DOT,
     UNITS,
     Chart,
     Contours,
@@ -17,6 +19,7 @@ from gdtui.charts.description import (
     Line,
     Marker,
     Path,
+    Points,
     Series,
 )
 from gdtui.charts.figures import flat, solid
@@ -28,15 +31,18 @@ _LEGEND_LETTERS = 90  # So many fit across the figure.
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def figure_of(chart: Chart, caption: str) -> Figure:
-    with styled(_words(chart, caption)):
+def figure_of(chart: Chart, title: str, small_print: str) -> Figure:
+    with styled(_words(chart, title + small_print)):
         figure = Figure()
+        axes = figure.add_subplot(projection="3d" if chart.solid else None)
         if chart.solid:
-            figure.set_figheight(5.8)
-            solid.draw(figure.add_subplot(projection="3d"), chart.solid())
+            figure.set_figheight(6.2)
+            solid.draw(axes, chart.solid())
         else:
-            flat.draw(figure.add_subplot(), chart)
-        figure.suptitle(wrapped(caption), x=0.01, ha="left", fontsize=10, color=INKS["dim"])
+            flat.draw(axes, chart)
+        notes = (each for each in (*chart.legend, *chart.remarks) if isinstance(each, Series))
+        units = [f"′ means {each.label}" for each in notes if each.marker == UNITS]
+        _entitle(axes, title, " · ".join(filter(None, [small_print, *units])))
         if keys := _keys(chart):
             fitting = _LEGEND_LETTERS // (max(map(len, keys)) + 5)
             rows = -(-len(keys) // max(fitting, 1))
@@ -52,16 +58,32 @@ def figure_of(chart: Chart, caption: str) -> Figure:
     return figure
 
 
-def encoded(chart: Chart, caption: str, kind: str) -> bytes:
+def _entitle(axes: Axes, title: str, small_print: str) -> None:
+    lines = wrapped(small_print, 80)
+    axes.annotate(
+        lines,
+        (0, 1),
+        (0, 7),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        va="bottom",
+        fontsize=9,
+        color=INKS["dim"],
+    )
+    above = 13 + 11 * len(lines.splitlines())
+    axes.set_title(wrapped(title, 66), loc="left", y=1, pad=above, fontsize=11)
+
+
+def encoded(chart: Chart, title: str, small_print: str, kind: str) -> bytes:
     """Return a file's bytes. An SVG keeps its text as text, for its viewer's fonts to draw."""
-    words = _words(chart, caption)
+    words = _words(chart, title + small_print)
     missing = fonts_for(words)[1]
     if missing and kind != "svg":
         raise InputError(
             f"No font on this computer has the letters {missing[:12]}. "
             "Install one that has, such as a Noto font, or write an .svg file."
         )
-    figure, file = figure_of(chart, caption), io.BytesIO()
+    figure, file = figure_of(chart, title, small_print), io.BytesIO()
     with styled(words), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(file, format=kind, metadata=_NO_DATE.get(kind))
@@ -81,18 +103,20 @@ def _keys(chart: Chart) -> dict[str, Artist]:
     placed = [mark for mark in marks if isinstance(mark, Line | Marker)]
     absent = {mark.series for mark in placed if not flat.holds(chart.backdrop, mark.x, mark.y)}
     lines = {mark.series for mark in marks if isinstance(mark, Line | Level | Path)}
+    # A solid joins up the steps that its flat view leaves as dots.
+    dotted = {mark.series.ink for mark in marks if chart.solid and isinstance(mark, Points)}
     markers = {mark.series for mark in marks if isinstance(mark, Marker)}
     filled = {mark.series for mark in marks if isinstance(mark, Contours)}
     keys: dict[str, Artist] = {}
     for series in (*chart.legend, *chart.remarks):
-        if not isinstance(series, Series):
+        if not isinstance(series, Series) or series.marker in (UNITS, STEP_DOT):
             continue
-        label = f"{series.label} (off the chart)" if series in absent else series.label
-        is_line = series in lines or "⠀" < series.marker <= "⣿"
+        label = series.label.replace(" -", " −") + (" (off the chart)" if series in absent else "")
+        is_line = series in lines or series.ink in dotted or "⠀" < series.marker <= "⣿"
         if series.marker == NO_VALUE:
             keys[label] = Patch(facecolor="white", edgecolor=INKS["border"], hatch="///")
-        elif series.marker in ("", UNITS):
-            keys[f"′ {label}" if series.marker else label] = Line2D([], [], linestyle="none")
+        elif not series.marker:
+            keys[label] = Line2D([], [], linestyle="none")
         elif series in filled:
             keys[f"{label}'s predictions"] = Patch(facecolor=RAMPS["heat"](0.5))
         elif is_line and series not in markers:
@@ -101,4 +125,7 @@ def _keys(chart: Chart) -> dict[str, Artist]:
         elif has_marker(series):
             keys[label] = Line2D([], [], **marked(series))
             keys[label].set(linestyle="-" if is_line else "none")
+    for mark in marks:
+        if isinstance(mark, Line) and mark.series.ink == "other-guess":
+            keys["other guesses"] = Line2D([], [], color=INKS[mark.series.ink])
     return keys

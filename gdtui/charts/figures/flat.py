@@ -32,7 +32,7 @@ from gdtui.charts.figures.style import (
     drawable,
     marked,
     set_axis,
-    with_minus,
+    typeset,
     wrapped,
 )
 from gdtui.charts.picture import DATA
@@ -153,7 +153,7 @@ def _colour_bar(axes: Axes, scale: ColourScale) -> None:
     colours = ScalarMappable(BoundaryNorm(places, BANDS), RAMPS[scale.ramp].resampled(BANDS))
     bar = axes.figure.colorbar(colours, ax=axes, label=wrapped(scale.name, 42), pad=0.02, aspect=28)
     for digits in range(3, 16):
-        labels = [with_minus(number(edge, digits)) for edge in scale.edges]
+        labels = typeset(number(edge, digits) for edge in scale.edges)
         if len(set(labels)) == len(set(scale.edges)):
             break
     bar.set_ticks(places.tolist(), labels=labels, fontsize=9)

@@ -1,6 +1,7 @@
 """How a figure looks: its colours, its markers, its axes and its fonts."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -61,10 +62,13 @@ _MARKERS = {
     "→": (">", 6, True),
 }
 _LETTERS_ACROSS, _LETTERS_UP = 68, 42
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _USUAL_FONT = "DejaVu Sans"  # It comes with matplotlib.
 _SETTINGS = {
-    "figure.figsize": (7.2, 4.8),
+    "figure.figsize": (7.2, 5.2),
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.h_pad": 0.09,
+    "figure.constrained_layout.w_pad": 0.12,
     "font.size": 11,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -119,12 +123,14 @@ def draw_steps(axes: Any, places: Iterable[Floats], series: Series) -> None:
 
 def set_axis(axes: Any, which: str, axis: Axis, most_ticks: int = 8) -> None:
     labels, name = ticks(axis, most_ticks)
-    if which == "x" and len("   ".join(labels.values())) > _LETTERS_ACROSS:
+    if which == "x" and len("   ".join(typeset(labels.values()))) > _LETTERS_ACROSS:
         labels, name = ticks(axis, most_ticks // 2)
-    name = wrapped(name, _LETTERS_ACROSS if which == "x" else _LETTERS_UP)
+    name = wrapped(
+        name.replace("(log)", "(log scale)"), _LETTERS_ACROSS if which == "x" else _LETTERS_UP
+    )
     axes.set(**{f"{which}scale": "log" if axis.log else "linear"})
     ruler = getattr(axes, f"{which}axis")
-    ruler.set_ticks(list(labels), list(map(with_minus, labels.values())))
+    ruler.set_ticks(list(labels), typeset(labels.values()))
     ruler.set_ticks([], minor=True)
     axes.set(**{f"{which}lim": (axis.low, axis.high), f"{which}label": name})
 
@@ -135,8 +141,19 @@ def wrapped(text: str, letters: int = 90) -> str:
     return textwrap.fill(text, width, max_lines=4, placeholder="…")
 
 
-def with_minus(number: str) -> str:
-    return f"−{number[1:]}" if number.startswith("-") else number
+def typeset(labels: Iterable[str]) -> list[str]:
+    """Write an axis's numbers as print does: in full if all are short, or else as powers of ten."""
+    found = [(label, re.fullmatch(r"(-?[\d.]+)e(-?\d+)", label)) for label in labels]
+    in_full = all(0 <= int(power[2]) <= 6 for _, power in found if power)
+
+    def written(label: str, power: re.Match[str] | None) -> str:
+        if not power:
+            return label
+        if in_full:
+            return f"{float(label):.15g}"
+        return f"{power[1]}×10{power[2].translate(_RAISED)}".removeprefix("1×")
+
+    return [re.sub("^-", "−", written(*each)) for each in found]
 
 
 def drawable(values: Any, axis: Axis) -> Any:

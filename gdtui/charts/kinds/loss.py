@@ -27,6 +27,7 @@ from gdtui.text.numbers import round_below
 
 _DECADES_ABOVE_THE_OTHERS = 3  # A diverging run may take so much of a race's chart.
 _REMEMBERED_STEPS = 5000
+_STEPS_IN_A_PICTURE = 500
 
 
 def axis_kinds(lab: Lab) -> list[LossAxis]:
@@ -51,7 +52,9 @@ def axis_kind(lab: Lab, view: ChartView) -> LossAxis:
 def describe(lab: Lab, view: ChartView) -> Chart:
     kind, racing = axis_kind(lab, view), runners(lab)
     floor = 0.0 if kind == "excess" else lab.objective.least
-    steps = [path_steps(runner.step) for runner in racing]
+    # A picture has room for every swing, which thinning would turn into a false zigzag.
+    whole = view.fine and lab.race.step <= _STEPS_IN_A_PICTURE
+    steps = [np.arange(each.step + 1) if whole else path_steps(each.step) for each in racing]
     curves = [
         floor + _excesses(lab, runner.run, each) for runner, each in zip(racing, steps, strict=True)
     ]
