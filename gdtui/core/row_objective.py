@@ -91,6 +91,8 @@ class RowObjective(Objective):
         (of_first, *of_others), divisor = self._gradients, self._step_divisor
         to_working = None if scaling is self._working else scaling.to_working
         ridge = self.penalty.on(scaling).hessian if self.penalty else None
+        if not of_others and to_working is None and ridge is None:
+            return lambda point, step: of_first(point) / divisor
 
         def gradient(point: Floats, step: int) -> Floats:
             working = point if to_working is None else to_working.dot(point)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -155,7 +155,7 @@ class SumOfSquares:
         split = [_split(slope, model.columns) for slope in model.slopes]
         slopes = [factor for pair in split for factor in pair]
         self._program = Program([model.formula], model.parameters, model.columns, slopes)
-        self._varies = [(2 * j + 1, rest is not ONE) for j, (_, rest) in enumerate(split)]
+        self._varies = [(j, 2 * j + 1, rest is not ONE) for j, (_, rest) in enumerate(split)]
         self._ones = np.ones(min(len(y), BLOCK))
 
     def gradient(self, point: Floats, rows: Rows = None, limits: bool = False) -> Floats:
@@ -166,21 +166,22 @@ class SumOfSquares:
         pull = results[0] - (self._y if rows is None else self._y[rows])
         if self._weights is not None:
             pull *= self._weights if rows is None else self._weights[rows]
-        dot = pull.dot
         ones = self._ones if len(pull) == len(self._ones) else np.ones(len(pull))
-        gradient: list[Any] = [
-            2 * results[index] * dot(results[index + 1] if varies else ones)
-            for index, varies in self._varies
-        ]
-        if not limits and math.isnan(sum(gradient)):
+        gradient, total = np.empty(len(point)), 0.0
+        for place, index, varies in self._varies:
+            gradient[place] = slope = results[index] * pull.dot(
+                results[index + 1] if varies else ones
+            )
+            total += slope
+        if not limits and math.isnan(total):
             return self.gradient(point, rows, limits=True)
-        return np.array(gradient)
+        return gradient
 
 
 def _split(slope: Formula, columns: Mapping[str, Floats]) -> tuple[Formula, Formula]:
-    """A slope as the product of a factor without columns and a factor with them."""
+    """Twice a slope, as the product of a factor without columns and a factor with them."""
     whole = Factors().include(slope)
-    same, varying = Factors(whole.above, whole.below), Factors()
+    same, varying = Factors(2 * whole.above, whole.below), Factors()
     for base, power in whole.powers.items():
         (same if base.uses.isdisjoint(columns) else varying).powers[base] = power
     return same.formula(), varying.formula()

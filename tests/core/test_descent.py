@@ -120,6 +120,17 @@ def test_batches_follow_the_shuffle_that_numpy_promises_never_to_change():
     assert values_at(example(batch=2, seed=7, rate=1e-4), 12) == approx(values, rel=1e-12)
 
 
+@pytest.mark.parametrize(("loss", "factor"), [("half-mse", 1 / 32), ("sse", 2)])
+def test_an_epoch_of_many_batches_and_a_short_one_is_the_plain_loop(loss, factor):
+    x, y = np.random.default_rng(0).normal(3, 1, (2, 9000))
+    rows, values = np.c_[x, x**0], np.zeros(2)
+    for batch in np.split(np.random.RandomState([0, 0]).permutation(9000), range(32, 9000, 32)):
+        share = 1 if loss == "sse" else 32 / len(batch)
+        values -= 1e-3 * factor * share * (rows[batch] @ values - y[batch]) @ rows[batch]
+    lab = lab_on(x, y, batch=32, rate=1e-3, loss=loss)
+    assert values_at(lab, 282) == approx(values, rel=1e-12)
+
+
 @pytest.mark.parametrize("optimizer", UPDATE_RULES)
 @pytest.mark.parametrize(
     "options", [{}, {"batch": 7}, {"loss": "huber"}, {"gradient": "central", "batch": 25}], ids=str

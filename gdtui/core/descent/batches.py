@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gdtui.core.data import Indices
+from gdtui.core.data import Floats, Indices
+from gdtui.core.losses.loss import Loss
 from gdtui.core.models.model import Rows
 
 _GATHERED_ROWS = 1 << 13
@@ -14,10 +15,10 @@ class Batches:
     NumPy promises that this generator's stream will never change, so a saved lab replays the same.
     """
 
-    def __init__(self, rows: Rows, size: int, seed: int, shuffle: bool = True) -> None:
-        self.size, self.seed, self._shuffle = size, seed, shuffle
+    def __init__(self, rows: Rows, loss: Loss, size: int, seed: int, shuffle: bool) -> None:
+        self.size, self.seed, self._shuffle, self._loss = size, seed, shuffle, loss
         self.per_epoch = -(-len(rows.y) // size)
-        self._rows = self._gathered = rows
+        self._rows = rows
         self._random = np.random.RandomState(seed)
         self._epoch, self._order = -1, np.empty(0, np.intp)
         self._gathered_steps = range(0)
@@ -33,9 +34,23 @@ class Batches:
         return self._order[place * self.size : (place + steps) * self.size]
 
     def batch(self, step: int) -> Rows:
-        if step not in self._gathered_steps:
-            places = self.places(step, 1 + _GATHERED_ROWS // self.size)
-            self._gathered = self._rows.shuffled(places)
-            self._gathered_steps = range(step, step - (-len(places) // self.size))
-        first = (step - self._gathered_steps.start) * self.size
+        first = self._gather(step) * self.size
         return self._gathered.part(slice(first, first + self.size))
+
+    def gradient(self, point: Floats, step: int) -> Floats:
+        """Differentiate that step's own loss."""
+        place = self._gather(step)
+        return self._gradient(point, place)
+
+    def _gather(self, step: int) -> int:
+        """Fetch the rows of the steps around that one, and give its place among them."""
+        if step not in self._gathered_steps:
+            # A step is always in the same company, so that it always rounds the same way.
+            steps = 1 + _GATHERED_ROWS // self.size
+            first = step - step % self.per_epoch % steps
+            places = self.places(first, steps)
+            self._gathered = self._rows.shuffled(places)
+            with np.errstate(all="ignore"):
+                self._gradient = self._gathered.batch_gradient_for(self._loss, self.size)
+            self._gathered_steps = range(first, first - (-len(places) // self.size))
+        return step - self._gathered_steps.start

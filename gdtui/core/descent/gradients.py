@@ -22,7 +22,9 @@ class Gradient:
         self.batches = None
         if settings.batch:
             rows = objective.model.rows(scaling, quiet)
-            self.batches = Batches(rows, settings.batch, settings.seed, settings.shuffle)
+            self.batches = Batches(
+                rows, objective.loss, settings.batch, settings.seed, settings.shuffle
+            )
         self.pull = objective.penalty.on(scaling) if objective.penalty else None
         self.exact = (
             self._of_batches(self.batches) if self.batches else objective.gradient_in(scaling)
@@ -33,23 +35,18 @@ class Gradient:
         return {"exact": self.exact, "forward": self.forward, "central": self.central}[self._kind]
 
     def _of_batches(self, batches: Batches) -> GradientAt:
-        loss, pull, every_row = self._objective.loss, self.pull, len(self._objective.model.data)
-
-        def gradient(point: Floats, step: int) -> Floats:
-            rows = batches.batch(step)
-            slopes = rows.total_gradient(loss, point) / loss.divisor(len(rows.y))
-            if not pull:
-                return slopes
-            return slopes + loss.share(len(rows.y), every_row) * (pull.hessian @ point)
-
-        return gradient
+        if not (pull := self.pull):
+            return batches.gradient
+        return lambda point, step: (
+            batches.gradient(point, step) + self.share(step) * pull.hessian.dot(point)
+        )
 
     def share(self, step: int) -> float:
-        """Give the part of a penalty that this step's rows bear."""
-        if self.batches is None:
-            return 1.0
+        """A batch's sum is part of the whole sum, and so bears only that part of a penalty."""
         objective = self._objective
-        return objective.loss.share(len(self.batches.batch(step).y), len(objective.model.data))
+        if self.batches is None or not objective.loss.summed:
+            return 1.0
+        return len(self.batches.places(step)) / len(objective.model.data)
 
     def forward(self, point: Floats, step: int) -> Floats:
         """(E(θ + h) − E(θ)) / h"""

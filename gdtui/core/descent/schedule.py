@@ -8,7 +8,8 @@ import numpy as np
 
 from gdtui.core.data import Floats, Values
 from gdtui.core.descent.history import MAX_STEPS
-from gdtui.formula import Formula, evaluate, parse
+from gdtui.formula import Formula, parse
+from gdtui.formula.program import evaluate_parts
 
 _EVERY_STEP_UNTIL = 1 << 17  # Past the usual longest run, only some steps are looked at.
 _BLOCK = 1024
@@ -23,7 +24,7 @@ class Schedule:
 
     def at(self, step: int) -> Values:
         block, place = divmod(step, _BLOCK)
-        return (_block(self._formula, block)[place],) * self.parameters
+        return (_block(self._formula, block).item(place),) * self.parameters
 
     def constant_until(self, step: int) -> None:
         return None
@@ -51,10 +52,13 @@ class Schedule:
     def _survey(self) -> tuple[Floats, Floats]:
         later = np.geomspace(_EVERY_STEP_UNTIL, MAX_STEPS, 4096).round()
         steps = np.concatenate([np.arange(_EVERY_STEP_UNTIL), later], dtype=np.float64)
-        return steps, evaluate(self._formula, {"t": steps})
+        return steps, _rates(self._formula, steps)
 
 
 @lru_cache(maxsize=32)
-def _block(formula: Formula, block: int) -> list[float]:
-    steps = np.arange(block * _BLOCK, (block + 1) * _BLOCK, dtype=float)
-    return list(np.fmax(evaluate(formula, {"t": steps}), 0).tolist())
+def _block(formula: Formula, block: int) -> Floats:
+    return np.fmax(_rates(formula, np.arange(block * _BLOCK, (block + 1) * _BLOCK, 1.0)), 0)
+
+
+def _rates(formula: Formula, steps: Floats) -> Floats:
+    return np.full_like(steps, evaluate_parts([formula], {"t": steps})[formula])

@@ -37,8 +37,8 @@ class _Rounded(Huber):
     def value(self, predicted: Floats, y: Floats) -> Floats:
         return super().value(predicted, y) / self.delta
 
-    def slope(self, predicted: Floats, y: Floats) -> Floats:
-        return super().slope(predicted, y) / self.delta
+    def _clipped(self, miss: Floats) -> Floats:
+        return super()._clipped(miss) / self.delta
 
     def curvature(self, predicted: Floats, y: Floats) -> Floats:
         return super().curvature(predicted, y) / self.delta

@@ -29,7 +29,12 @@ class Huber(Loss):
         return np.asarray(slope * (miss - slope / 2))
 
     def slope(self, predicted: Floats, y: Floats) -> Floats:
-        miss: Floats = predicted - y
+        return self._clipped(predicted - y)
+
+    def slope_for(self, y: Floats) -> Callable[[Floats], Floats]:
+        return lambda predicted: self._clipped(np.subtract(predicted, y, out=predicted))
+
+    def _clipped(self, miss: Floats) -> Floats:
         miss.clip(-self.delta, self.delta, out=miss)
         return miss
 

@@ -61,10 +61,6 @@ class Loss(ABC):
         """The sum over so many rows is divided by this."""
         return 1 if self.summed else rows
 
-    def share(self, rows: int, every_row: int) -> float:
-        """A batch's sum is part of the whole sum, and so bears only that part of a penalty."""
-        return rows / every_row if self.summed else 1.0
-
     def multiple(self, rows: int) -> float:
         """The loss on so many rows is this times their MSE, while the errors are small."""
         return self.factor * rows / self.divisor(rows)

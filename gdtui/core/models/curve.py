@@ -1,7 +1,7 @@
 """A formula on data that is not linear in its parameters."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Self
@@ -169,6 +169,11 @@ class CurveRows(Rows):
         if self._sigma is not None:
             table /= self._sigma
         return table[0], table[1:] if self._to_data is None else self._to_data.T @ table[1:]
+
+    def gradient_for(self, loss: Loss) -> Callable[[Floats], Floats]:
+        if loss.is_squared and loss.factor == 1 and self._to_data is None and self._picked is None:
+            return self._squares.gradient
+        return super().gradient_for(loss)
 
     def total_gradient(self, loss: Loss, point: Floats) -> Floats:
         if not loss.is_squared:

@@ -233,6 +233,19 @@ class LinearRows(Rows):
             return lambda point: features.dot(slope(point.dot(features)))
         return lambda point: self.features @ slope(self.predict(point))
 
+    def batch_gradient_for(self, loss: Loss, size: int) -> Callable[[Floats, int], Floats]:
+        """Under a squared loss each batch is a bowl, and many small ones are summed at once."""
+        on_rows, whole = super().batch_gradient_for(loss, size), len(self.y) // size
+        if not loss.is_squared or self._offset is not None or not len(self.features) < 8 < whole:
+            return on_rows
+        terms = self.features.T[: whole * size].reshape(whole, size, -1)
+        pulls = np.multiply(terms.mT, 2 * loss.factor / loss.divisor(size), order="C")
+        grams, crosses = (
+            pulls @ terms,
+            np.vecdot(pulls, self.y[: whole * size].reshape(-1, 1, size)),
+        )
+        return lambda point, k: grams[k].dot(point) - crosses[k] if k < whole else on_rows(point, k)
+
     def rise(self, loss: Loss, points: Floats, optimum: Floats) -> Floats:
         # A sample has a slope of its own at the optimum, which is noise. Measuring from each
         # row's tangent keeps that from moving the bowl.

@@ -118,6 +118,15 @@ class Rows(ABC):
         """Bind `total_gradient`, for rows that are used at every step."""
         return partial(self.total_gradient, loss)
 
+    def batch_gradient_for(self, loss: Loss, size: int) -> Callable[[Floats, int], Floats]:
+        """Cut the rows into batches, and bind the gradient of the k-th one's own loss."""
+
+        def gradient(point: Floats, place: int) -> Floats:
+            rows = self.part(slice(place * size, (place + 1) * size))
+            return rows.total_gradient(loss, point) / loss.divisor(len(rows.y))
+
+        return gradient
+
     def total_gradient(self, loss: Loss, point: Floats) -> Floats:
         predicted, jacobian = self.linearise(point)
         return jacobian @ loss.slope(predicted, self.y)
