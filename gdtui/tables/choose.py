@@ -21,6 +21,7 @@ from gdtui.text.errors import InputError
 from gdtui.text.words import listed
 
 _REMARKS_NAME = re.compile(r"note|comment|remark|memo|flag|bemerkung|unnamed: |備考", re.I)
+_MOST_GROUPS = 12
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,8 @@ def choose_columns(table: Table, x: Sequence[str] = (), y: str | None = None) ->
     return ColumnChoice(tuple(xs), chosen_y, tuple(notes), alternatives)
 
 
-def usable_columns(table: Table) -> tuple[int, ...]:
-    """The places of the numbers, dates and times that could well be x or y."""
-    return _usable(table, _unfit(table, ()))
-
-
 def _usable(table: Table, unfit: dict[int, str]) -> tuple[int, ...]:
+    """The places of the numbers, dates and times that could well be x or y."""
     valued = (place for place, column in enumerate(table.columns) if column.kind != "text")
     return tuple(place for place in valued if place not in unfit)
 
@@ -128,11 +125,13 @@ def _default_y(table: Table, xs: Sequence[int], unfit: dict[int, str]) -> int:
             return named[0]
     amounts = [place for place in free if _is_amount(columns[place])]
     fit = [place for place in amounts if place not in unfit]
+    counters = [place for place in amounts if unfit.get(place) == COUNTER]
     # A lone column of numbers has nothing else to predict.
-    is_lone = len(amounts) + bool(xs) == 1 and all(column.kind != "date" for column in columns)
+    is_lone = len(amounts) - len(counters) + bool(xs) == 1 and all(
+        column.kind != "date" for column in columns
+    )
     if is_lone and len(columns) - 1 in free and is_two_words(columns[-1]):
         return len(columns) - 1
-    counters = [place for place in amounts if unfit.get(place) == COUNTER]
     if not (found := fit or counters):
         raise InputError(
             f"No column of numbers is left for y.{_why(table, unfit)} "
@@ -168,8 +167,9 @@ def _default_xs(table: Table, y: int, unfit: dict[int, str]) -> list[int]:
     amounts = [place for place in usable if _is_amount(columns[place])]
     dates = [place for place in usable if columns[place].kind == "date"]
     clocks = [place for place in usable if columns[place].clock]
+    groups = [place for place, each in enumerate(columns) if place != y and _is_grouping(each)]
     counters = [place for place, reason in unfit.items() if reason == COUNTER and place != y]
-    if found := amounts or [*dates, *clocks, *counters][:1]:
+    if found := amounts or [*dates, *clocks][:1] or groups or counters[:1]:
         return found
     raise InputError(
         f"Only {columns[y].name} holds numbers to fit, and a fit needs an x as well as a y."
@@ -178,8 +178,26 @@ def _default_xs(table: Table, y: int, unfit: dict[int, str]) -> list[int]:
     )
 
 
+def _is_grouping(column: Column) -> bool:
+    """Whether a column of words sorts the rows into a few groups, as a treatment does."""
+    if column.kind != "text" or not _may_be_meant(column) or _starts_with_a_digit(column):
+        return False
+    groups = len(set(column.words))
+    is_filled = len(column.words) > 0.9 * len(column.sample)
+    return is_filled and 1 < groups <= min(len(column.words) / 3, _MOST_GROUPS)
+
+
+def _starts_with_a_digit(column: Column) -> bool:
+    return bool(column.words and re.match(r"\W?\d", column.words[0]))
+
+
 def _why(table: Table, unfit: dict[int, str]) -> str:
     reasons = [f" {table.columns[place].name} {reason}." for place, reason in unfit.items()]
+    reasons += [
+        f" {column.name} has cells such as {column.words[0]:.30}, which count as text."
+        for column in table.columns
+        if column.kind == "text" and _starts_with_a_digit(column)
+    ][:1]
     return "".join(reasons[:3])
 
 

@@ -10,6 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from gdtui.core.data import Floats
+from gdtui.tables.error_bars import is_error_bar
 from gdtui.tables.table import Column
 from gdtui.tables.values.cells import is_value
 
@@ -22,6 +23,7 @@ _HIDDEN = "is hidden in the sheet"
 EMPTY = "is empty"
 _CODES = "holds codes, not amounts"
 _SPARSE = "is empty in most rows"
+_NAMELESS = "stands past the last name"
 _SETTINGS = "holds only a few cells beside the table"
 
 _ID_NAME = r"(?i:(?:.*[ _.-])?id)|.*[a-z]I[dD]"
@@ -34,15 +36,6 @@ _CODE_NAME = re.compile(
     r"|subject|participant|respondent|.*(?:コード|番号))"
 )
 _TIME_NAME = re.compile(r"(?i:t|.*time.*|elapsed.*|seconds|zeit|時間|時刻)(?:\W.*)?")
-_UNIT = re.compile(r"\s*[(\[].*")
-_SPREAD = (
-    r"(?:std?\.? ?)?err(?:or)?s?|s\.?d\.?|std?[ ._]?dev|std|sigma|unc(?:ertainty)?|±|\+/-"
-    r"|margin.of.error|(?<![a-z])sem?(?![a-z])"
-)
-_ERROR_NAMES = (
-    re.compile(rf"(?P<of>.*?)[ _.-]*(?:{_SPREAD})"),
-    re.compile(rf"(?:{_SPREAD}|e(?=_)|d(?=[^d]$)|δ)[ _.-]*(?P<of>.+)"),
-)
 _CODE = re.compile(r"[^\W\d].*\d.*")
 _AMOUNT = re.compile(r"(?:[<>≤≥~≈]=? ?[-+]?[\d.,]*\d|[-+]?\d*[.,]\d+|[-+]?\d+(?![\w/:-]))\D*")
 _MOST_SETTINGS = 30
@@ -85,7 +78,8 @@ def sparse_columns(columns: Sequence[Column], places: Sequence[int], y: int) -> 
 
 def unfit_columns(columns: Sequence[Column], kept: Sequence[int]) -> dict[int, str]:
     """Each unfit column's place, with words that finish "It ...". Places in `kept` are exempt."""
-    headed = any(column.named for column in columns)
+    past_names = max((place + 1 for place, each in enumerate(columns) if each.named), default=0)
+    headed = past_names > 0
     timed = [column for column in columns if _is_time(column)]
     reasons = {}
     seen = {columns[place].sample.tobytes(): columns[place] for place in kept}
@@ -113,9 +107,16 @@ def unfit_columns(columns: Sequence[Column], kept: Sequence[int]) -> dict[int, s
             reasons[place] = _CODES
         elif _is_copy(column, twin):
             reasons[place] = COPY
-        elif _is_error_bar(columns, place):
+        elif is_error_bar(columns, place):
             reasons[place] = _ERROR_BAR
+        elif 1 < past_names <= min(place, len(columns) - 2) and _has_a_pair(columns, reasons):
+            reasons[place] = _NAMELESS
     return reasons
+
+
+def _has_a_pair(columns: Sequence[Column], unfit: dict[int, str]) -> bool:
+    named = (each for place, each in enumerate(columns) if each.named and place not in unfit)
+    return sum(each.kind != "text" for each in named) > 1
 
 
 def spoilt_amount(column: Column) -> str | None:
@@ -209,23 +210,3 @@ def _is_settings(columns: Sequence[Column], place: int) -> bool:
 
 def _is_sparse(values: Floats) -> bool:
     return bool(2 * np.count_nonzero(np.isnan(values)) >= len(values))
-
-
-def _is_error_bar(columns: Sequence[Column], place: int) -> bool:
-    """Whether a column is named as the error of another, with an x and a y besides."""
-    name = _bare_name(columns[place])
-    subjects = [match["of"] for pattern in _ERROR_NAMES if (match := pattern.fullmatch(name))]
-    if not subjects or (columns[place].sample < 0).any():
-        return False
-    others = [i for i, column in enumerate(columns) if column.kind != "text" and i != place]
-    if len(others) < 2:
-        return False
-    if "" in subjects:
-        return others[1] < place  # A bare SD or error belongs to the column before it.
-    subject = "|".join(map(re.escape, subjects))
-    about = re.compile(rf"(?:mean|avg)?[ _.]?(?:{subject})(?![^\W_])|.*[ _.](?:{subject})$")
-    return any(columns[i].named and about.match(_bare_name(columns[i])) for i in others)
-
-
-def _bare_name(column: Column) -> str:
-    return _UNIT.sub("", column.name).casefold()

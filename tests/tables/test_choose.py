@@ -6,7 +6,7 @@ import pytest
 from gdtui.lab.data.dataset import extract
 from gdtui.lab.data.design import design_of
 from gdtui.lab.options.specs import ModelSpec
-from gdtui.tables.choose import choose_columns, usable_columns
+from gdtui.tables.choose import choose_columns
 from gdtui.tables.read import read_table
 from gdtui.text.errors import InputError
 
@@ -65,7 +65,7 @@ DAYS = [f"2026-01-{day:02}" for day in DOSE]
 def test_an_unfit_column_is_no_default(name, cells, reason):
     table = table_of(dose=DOSE, heat=HEAT, **{name: cells})
     choice = choose_columns(table)
-    assert (chosen(table), usable_columns(table)) == (["dose", "heat"], (0, 1))
+    assert chosen(table) == ["dose", "heat"]
     assert reason in choice.notes[0]
     assert not choice.alternatives
 
@@ -237,3 +237,33 @@ def test_the_day_of_the_month_is_no_error_bar():
 
 def test_captioned_figures_beside_a_short_table_are_no_x():
     assert choose_columns(read_table(b"x,y,,\n1,2,,\n2,4,slope,2\n4,7,offset,0.1\n")).x == (0,)
+
+
+BARS = [0.3, 0.2, 0.4, 0.4, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("columns", "y"),
+    [
+        ([DOSE, HEAT, BARS], 1),
+        ([[1, 2, 3, 4, 5], HEAT, BARS], 1),
+        ([DOSE, HEAT, [0.1] * 5, BARS], 1),
+        ([DOSE, [40.5, 3.5, 61.5, 9.5, 50.5], BARS], 2),
+        ([[7, 2, 13, 5, 11], HEAT, BARS], 2),
+        ([DOSE, HEAT, [10.5, 24, 30, 51, 60]], 2),
+    ],
+)
+def test_a_small_last_column_with_no_name_is_an_error_bar(columns, y):
+    text = "".join(" ".join(map(str, row)) + "\n" for row in zip(*columns, strict=True))
+    choice = choose_columns(read_table(text.encode()))
+    assert (choice.x[0], choice.y) == (0, y)
+
+
+def test_columns_past_the_last_name_are_no_defaults():
+    table = read_table(b"a,b,,\n1,2,7,3\n2,5,1,8\n4,6,2,2\n")
+    assert chosen(table) == ["a", "b"]
+
+
+def test_groups_are_x_where_nothing_else_is():
+    table = table_of(id=range(6), diet="ababab", gain=[3, 5, 2, 7, 4, 6])
+    assert chosen(table) == ["diet", "gain"]

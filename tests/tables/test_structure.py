@@ -220,7 +220,7 @@ def test_a_second_table_with_no_header_of_words(second):
     assert "Stopped at line 7" in table.notes[0]
 
 
-@pytest.mark.parametrize("more", ["2,40\n5,90\n", "after lunch\n12,40\n15,90\n"])
+@pytest.mark.parametrize("more", ["12,40\n15,90\n", "5,40\n2,90\n", "after lunch\n12,40\n15,90\n"])
 def test_a_table_goes_on_after_an_empty_line(more):
     assert numbers(read("x,y\n" + rows() + "\n" + more))["y"] == [*Y, 40, 90]
 

@@ -164,7 +164,7 @@ def test_a_sheets_name_cannot_steer_the_terminal():
     assert "Read the sheet a 2J. For another (b 2J)" in table.notes[0]
 
 
-def test_a_merged_cell_fills_its_rows_in_ods():
+def test_merged_cells_and_hidden_columns_in_ods():
     def row(*cells):
         return f"<table:table-row>{''.join(cells)}</table:table-row>"
 
@@ -178,7 +178,9 @@ def test_a_merged_cell_fills_its_rows_in_ods():
     )
     sheets = {
         "Other": row(margin, cell(0), cell(0, 9)),
-        "Data": '<table:table-row table:number-rows-repeated="2"><table:table-cell/>'
+        "Data": '<table:table-column table:number-columns-repeated="3"/>'
+        '<table:table-column table:visibility="collapse"/>'
+        '<table:table-row table:number-rows-repeated="2"><table:table-cell/>'
         "</table:table-row>"
         + row(margin, cell(10, 2), cell(1))
         + row(margin, covered, cell(2))
@@ -198,4 +200,6 @@ def test_a_merged_cell_fills_its_rows_in_ods():
             f"<office:document-content {spaces}><office:body><office:spreadsheet>{body}"
             "</office:spreadsheet></office:body></office:document-content>",
         )
-    assert values(read_table(saved.getvalue())) == [[10, 10, 20], [1, 2, 4]]
+    table = read_table(saved.getvalue())
+    assert values(table) == [[10, 10, 20], [1, 2, 4]]
+    assert [column.hidden for column in table.columns] == [False, True]

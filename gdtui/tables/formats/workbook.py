@@ -15,7 +15,7 @@ from python_calamine import (
     PasswordError,
 )
 
-from gdtui.tables.formats.ods import merged_cells
+from gdtui.tables.formats.ods import collapsed_columns, merged_cells
 from gdtui.tables.formats.stored import duration_text
 from gdtui.tables.formats.xlsx import hidden_columns, without_strays
 from gdtui.tables.structure.grids import grid_of_rows
@@ -57,7 +57,7 @@ def workbook_grid(
         notes.append(plain(f"Read the sheet {sheet}. For another ({others}), give --sheet."))
     if far := strays.get(sheet):
         notes.append(f"Passed over {count(len(far), 'cell')} far from the table: {listed(far)}.")
-    runs = hidden_columns(file, sheet)
+    runs = hidden_columns(file, sheet) or collapsed_columns(file, sheet)
     places = range(len(grid.sample.columns))
     hidden = frozenset(i for i in places if any(grid.margin + i in run for run in runs))
     return replace(grid, hidden=hidden, notes=lambda: [*notes, *grid.notes()])

@@ -34,10 +34,11 @@ class Shape:
         if len(cells) != self.width or not is_names(cells) or is_same(cells, header):
             return False
         names = list(filter(is_word, cells_at(cells, self.valued)))
-        if not names or len(set(names)) < len(names) or (is_units(cells) and not apart):
+        shared = any(name and tidy(cell) == name for cell, name in zip(cells, header, strict=False))
+        repeats = len(set(names)) < len(names) and not shared
+        if not names or repeats or (is_units(cells) and not apart):
             return False
         # With no gap above it, a row of words could be a row of faulty data, or a remark.
-        shared = any(name and tidy(cell) == name for cell, name in zip(cells, header, strict=False))
         only_values = len(self.valued) == self.filled and self.separator != SPACES
         return apart or (len(names) == len(self.valued) and (shared or only_values))
 

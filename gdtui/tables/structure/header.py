@@ -12,6 +12,7 @@ from gdtui.tables.structure.lines import (
     filled_width,
     is_blank,
     is_comment,
+    is_names,
     is_stamped_like,
     is_units,
 )
@@ -21,6 +22,7 @@ from gdtui.tables.values.cells import is_value, is_word, read_number, tidy
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d年?")
 _SINGLE_QUOTED = re.compile(r"'[^']*'(?!\S)|\S+")
 _FEWEST_ON_AN_AXIS = 5  # fewer numbers may well rise by chance
+_COMMAND = re.compile(r"@ *\w+ ")
 _WIDE_GAP = re.compile(r"\s\s+|\t")
 
 
@@ -37,7 +39,8 @@ def names_asked(wanted: Sequence[str], width: int) -> set[str]:
 
 def find_header(rows: Sequence[Row], first: Row, shape: Shape, wanted: Sequence[str]) -> Row | None:
     """The header, with its names over their columns. `first` is the first row like data."""
-    above = [row for row in rows if row.line < first.line]
+    # A plotting program's commands, such as @type xy, name nothing.
+    above = [row for row in rows if row.line < first.line and not _COMMAND.match(row.text)]
     later = [row for row in rows if row.line > first.line]
     plain = [as_names(row, shape) for row in above if not is_comment(row.cells)]
     asked = names_asked(wanted, shape.width)
@@ -58,7 +61,9 @@ def find_header(rows: Sequence[Row], first: Row, shape: Shape, wanted: Sequence[
         return first
     if named:
         return best
-    if last := _commented_header(above, shape):
+    # Words between a comment and the data show that the comment is not about the columns.
+    words = [row.line for row in plain if not is_units(row.cells) and is_names(row.cells)]
+    if last := _commented_header([row for row in above if row.line > max(words, default=0)], shape):
         return last
     if plain and plain[-1].line == first.line - 1 and shape.separator == SPACES:
         last = Row(plain[-1].line, plain[-1].cells[1:])
@@ -97,7 +102,19 @@ def as_names(row: Row, shape: Shape) -> Row:
         cells = _joined_names(cells, text, shape.width)
     if len(cells) == shape.width + 1 and cells[0].rstrip().endswith((":", "：")):
         del cells[0]
+    if _names_only_the_first(cells, text, shape):
+        cells += [""] * (shape.width - len(cells))
     return Row(row.line, cells)
+
+
+def _names_only_the_first(cells: Sequence[str], text: str, shape: Shape) -> bool:
+    """Whether a row of names stops well short of the last column."""
+    if shape.separator == SPACES or len(cells) < 3 or not is_names(cells):
+        return False
+    # Decimal commas can double a row's cells, and a title has spaces after its commas.
+    if shape.separator == ",":
+        return 2 * len(cells) < shape.filled and ", " not in text
+    return len(cells) < shape.filled - 1
 
 
 def _joined_names(words: list[str], text: str, width: int) -> list[str]:

@@ -18,6 +18,7 @@ from gdtui.tables.structure.lines import (
 )
 from gdtui.tables.structure.sequel import find_sequel
 from gdtui.tables.structure.splitting import SPACES, Row
+from gdtui.tables.structure.wrapping import check_one_line_a_record
 from gdtui.tables.values.cells import is_value, is_word, tidy
 from gdtui.text.errors import InputError
 from gdtui.text.words import count
@@ -74,6 +75,8 @@ def find_layout(
     """
     check_width(max((filled_width(row.cells) for row in rows), default=0))
     rows = [row for row in rows if not is_blank(row.cells)]
+    if header_line is None:
+        check_one_line_a_record(rows)
     layout = _layout(rows, separator, header_line, wanted)
     if not layout or header_line is not None:
         return layout

@@ -28,6 +28,9 @@ _REMARKS = "Passed over {lines} of remarks among the data, from line {first:,}."
 _SHORT = "Found too few cells on {lines}, from line {first:,}. Check that the file is complete."
 _ASIDE = "Passed over {lines} set apart from the table and unlike it, from line {first:,}."
 _FOOTER = "Passed over {lines} of text below the data, from line {first:,}."
+_TRAILING = "Passed over the words that end {lines} of data, from line {first:,}."
+_WIDE = "Passed over line {first:,}, which is set apart from the table and wider."
+_WIDER_TABLE = "Stopped at line {first:,}, where a wider table starts."
 _CAPTION = re.compile(r"[^\W\d] ?[:：](?!\w)")
 
 
@@ -74,6 +77,7 @@ class Sieve:
         self._gap = -1  # the last line that was blank or passed over
         self._words: Row | None = None  # the last remark, while only blank lines follow it
         self._footer: Row | None = None
+        self._wide = -1  # the line of a row with too many cells that is set apart
         self.end = layout.end  # the line on which another table starts
 
     @property
@@ -122,7 +126,7 @@ class Sieve:
             self._note(_REMARKS, row)
             self._gap, self._words = row.line, None if is_comment(cells) else row
         elif len(cells) > layout.width:
-            return self._shortened(row)
+            return self._shortened(row, apart)
         elif len(cells) < layout.filled and apart and not self._counts[_SHORT]:
             self._note(_ASIDE, row)
             self._gap, self._words = row.line, None
@@ -137,7 +141,7 @@ class Sieve:
     def _other_header(self, row: Row, apart: bool) -> Row | None:
         """The header of another table, if this row is that header or the first row under it."""
         header, above = self._layout.header or (), self._words
-        if above and is_same(above.cells, header):
+        if above and above.line == row.line - 1 and is_same(above.cells, header):
             return None  # What follows a repeated header is its units.
         if header and is_same(row.cells, header):
             # The same names go on with the same table, unless each table has its own title.
@@ -173,14 +177,30 @@ class Sieve:
             return True  # These are the units under a repeated header.
         return len(filled) == 1 and is_word(cells[layout.valued[0]])
 
-    def _shortened(self, row: Row) -> Sequence[str] | None:
+    def _shortened(self, row: Row, apart: bool) -> Sequence[str] | None:
+        width, footer = self._layout.width, self._footer
         extra = [cell for cell in row.cells[self._layout.filled :] if cell.strip()]
         if not extra or is_comment(extra):
-            return row.cells[: self._layout.width]
-        if not self._is_prose(row.cells):
-            raise self._too_wide(self._footer or row)
-        self._footer = self._footer or row
-        self._note(_FOOTER, row)
+            return row.cells[:width]
+        if (
+            self._separator == SPACES
+            and is_word(extra[0])
+            and all(map(is_value, row.cells[:width]))
+        ):
+            self._note(_TRAILING, row)
+            return row.cells[:width]
+        if self._is_prose(row.cells):
+            self._note(_FOOTER, row)
+        elif footer and footer.line == row.line - 1 == self._wide:
+            self.end = footer.line
+            del self._counts[_WIDE]
+            self._note(_WIDER_TABLE, footer)
+        elif apart and not footer:
+            self._wide = row.line
+            self._note(_WIDE, row)
+        else:
+            raise self._too_wide(footer or row)
+        self._footer = footer or row
         return None
 
     def _is_prose(self, cells: Sequence[str]) -> bool:

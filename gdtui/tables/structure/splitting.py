@@ -81,7 +81,17 @@ def find_separator(lines: Sequence[str], decimal: str | None) -> str:
     if not good:
         return "\t" if unsplit else ","
     found = max(good, key=headed.__getitem__)
+    if found == "\t" and SPACES in good and _tabs_only_pad(sample):
+        return SPACES
     return "\t" if found == "," and _is_one_column(list(map(str.strip, filled)), decimal) else found
+
+
+def _tabs_only_pad(lines: Sequence[str]) -> bool:
+    """Whether rows that tabs leave ragged are even when spaces part their cells too."""
+    data = [line for line in lines if any(map(is_value, line.split()))]
+    tabbed, spaced = ({len(split_line(line, each)) for line in data} for each in ("\t", SPACES))
+    joined = any(re.search(r"\d  +[-+]?\d", line) for line in data)
+    return len(spaced) == 1 and (joined or (len(tabbed) > 1 and _fits_a_header(lines, SPACES)))
 
 
 def _fits_a_header(lines: Sequence[str], separator: str) -> bool:

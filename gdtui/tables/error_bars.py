@@ -1,0 +1,71 @@
+"""Whether a column holds the error bars of another."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdtui.core.data import Floats
+from gdtui.tables.table import Column
+
+_UNIT = re.compile(r"\s*[(\[].*")
+_SPREAD = (
+    r"(?:std?\.? ?)?err(?:or)?s?|s\.?d\.?|std?[ ._]?dev|std|sigma|unc(?:ertainty)?|±|\+/?-"
+    r"|margin.of.error|(?<![a-z])sem?(?![a-z])"
+)
+_ERROR_NAMES = (
+    re.compile(rf"(?P<of>.*?)[ _.-]*(?:{_SPREAD})"),
+    re.compile(rf"(?:{_SPREAD}|e(?=_)|d(?=[^d]$)|δ)[ _.-]*(?P<of>.+)"),
+)
+_SIGNS = ("±", "+/-", "+-")
+_FEWEST_ROWS = 4
+
+
+def is_error_bar(columns: Sequence[Column], place: int) -> bool:
+    if any(column.named for column in columns):
+        return _is_named_as_error(columns, place)
+    return place > 1 and _is_curve_with_errors(columns)
+
+
+def _is_curve_with_errors(columns: Sequence[Column]) -> bool:
+    """Whether columns without names run x y dy, or x y dx dy, as plotting programs take them."""
+    if len(columns) > 4 or any(column.kind == "text" for column in columns):
+        return False
+    samples = np.array([column.sample for column in columns])
+    x, y, *errors = samples[:, np.isfinite(samples).all(axis=0)]
+    if len(x) < _FEWEST_ROWS or abs(np.sign(np.diff(x)).mean()) < 0.8:
+        return False
+    dy, steps = errors[-1], np.diff(y)
+    # Whole numbers in order were set and not measured, and so was a y that mostly stands still.
+    is_set = (not (y % 1).any() and (steps >= 0).all()) or np.median(abs(steps)) == 0
+    if is_set or not (dy % 1).any():
+        return False
+    # A second x would jump about from row to row, by far more than the last column.
+    follows_x = np.median(abs(np.diff(steps))) < max(y.std(), 3 * np.median(dy))
+    first_fits = _could_be_errors(errors[0], x) or _could_be_errors(errors[0], y)
+    return bool(follows_x) and first_fits and _could_be_errors(dy, y)
+
+
+def _could_be_errors(errors: Floats, values: Floats) -> bool:
+    return bool((errors >= 0).all() and 0 < np.median(errors) < np.ptp(values) / 4)
+
+
+def _is_named_as_error(columns: Sequence[Column], place: int) -> bool:
+    """Whether a column is named as the error of another, with an x and a y besides."""
+    name = _bare_name(columns[place])
+    subjects = [match["of"] for pattern in _ERROR_NAMES if (match := pattern.fullmatch(name))]
+    if not subjects or (columns[place].sample < 0).any():
+        return False
+    others = [i for i, column in enumerate(columns) if column.kind != "text" and i != place]
+    if len(others) < 2:
+        return False
+    if "" in subjects:
+        # A bare SD or error belongs to the column before it.
+        return others[name not in _SIGNS] < place
+    subject = "|".join(map(re.escape, subjects))
+    about = re.compile(rf"(?:mean|avg)?[ _.]?(?:{subject})(?![^\W_])|.*[ _.](?:{subject})$")
+    return any(columns[i].named and about.match(_bare_name(columns[i])) for i in others)
+
+
+def _bare_name(column: Column) -> str:
+    return _UNIT.sub("", column.name).casefold()

@@ -1,0 +1,63 @@
+"""Files that are not one even table: several parts, wrapped records and stray words."""
+
+import pytest
+
+from gdtui.text.errors import InputError
+from tests.tables.test_structure import XY, X, Y, numbers, read, rows
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "\n1 40\n4 90\n",
+        "&\n1 40\n4 90\n",
+        "\n# the second run\n1 40\n4 90\n",
+        "\n# the moons\n# a b c\n1 2 3\n4 5 6\n",
+        "\n1 2 3\n",
+        "x y\n\nu v\n20 1\n30 2\n",
+    ],
+)
+def test_what_follows_a_gap_is_not_merged(rest):
+    table = read("x y\n" + rows("{x} {y}") + rest)
+    assert numbers(table) == XY
+    assert table.notes
+
+
+def test_labelled_series_and_the_lines_of_a_surface_are_one_table():
+    assert len(read("x,y,run\n" + rows("{x},{y},1") + "\n" + rows("{x},{y},2"))) == 8
+    assert len(read("\n".join([rows("{x} {y}")] * 5))) == 20
+
+
+def test_one_wide_row_among_the_data_stops_the_reading():
+    with pytest.raises(InputError, match="3 cells on line 7"):
+        read("x,y\n" + rows() + "\n1,2,3\n12,4\n")
+
+
+@pytest.mark.parametrize("record", ["{x} {y} 3 4\n{y} 1", "{n}\n{x},{y},3\n{y},1,{x}"])
+def test_records_of_several_lines_are_refused(record):
+    with pytest.raises(InputError, match="Each record seems to run over"):
+        read(rows(record))
+
+
+def test_a_cell_that_every_other_row_lacks_makes_no_record():
+    assert len(read("t,a,b\n" + rows("{n},{x},{y}\n{n}.5,{x}"))) == 8
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_header_that_stops_early_names_the_first_columns(separator):
+    text = "n,x,y\n" + rows("{n},{x},{y}" + ",{n}" * 8)
+    assert numbers(read(text.replace(",", separator))) == {"n": [1, 2, 3, 4], **XY}
+
+
+def test_words_after_a_row_between_spaces_are_a_remark():
+    assert numbers(read("x y\n2 4.1\n5 9.7 <- by eye\n7 13.2\n11 22.9\n")) == XY
+
+
+def test_tabs_may_only_pad():
+    assert numbers(read("x\ty\n2\t\t4.1\n5    9.7\n7\t13.2\n11\t22.9\n")) == XY
+
+
+@pytest.mark.parametrize("top", ["@type xy\n", "# two words\nhere come the data\n"])
+def test_commands_and_far_comments_name_nothing(top):
+    x, y = read(top + rows("{x} {y}")).columns
+    assert (x.named, x.values.tolist(), y.values.tolist()) == (False, X, Y)
