@@ -119,7 +119,7 @@ def fair_sample(lab: Lab, data: Data) -> Rows:
     if len(data) > _SAMPLED:
         part = remembered(data, "fair sample", lambda: data.part(data.sample(_SAMPLED)))
     weights = np.ones(len(part)) if len(part) > _FEW else None
-    return _as_targets(lab, Rows(list(part.x), part.y, weights, part.sigma))
+    return _as_targets(lab, Rows([x[:] for x in part.x], part.y, weights, part.sigma))
 
 
 def prepare(lab: Lab) -> None:
@@ -158,7 +158,7 @@ def _sample(lab: Lab) -> Rows:
     data = data_of(lab)
     if len(data) <= _SAMPLED:
         weights = np.ones(len(data)) if len(data) > _FEW else None
-        return Rows(list(data.x), data.y, weights, data.sigma)
+        return Rows([x[:] for x in data.x], data.y, weights, data.sigma)
     candidates, misses = [], []
     for first in range(0, len(data), _BLOCK):
         block = slice(first, first + _BLOCK)
@@ -169,10 +169,11 @@ def _sample(lab: Lab) -> Rows:
         candidates.append(first + worst)
         misses.append(miss[worst])
     outliers = np.concatenate(candidates)[np.argsort(np.concatenate(misses))[-_OUTLIERS:]]
-    extremes = [end for column in (*data.x, data.y) for end in (column.argmin(), column.argmax())]
+    columns = (column[:] for column in (*data.x, data.y))
+    extremes = [end for column in columns for end in (column.argmin(), column.argmax())]
     chance = np.random.default_rng(0).integers(len(data), size=_SAMPLED)
     chosen = np.concatenate([extremes, chance, outliers])
     weights = np.ones(len(chosen))
     weights[len(extremes) : -len(outliers)] = len(data) / _SAMPLED
     part = data.part(chosen)
-    return Rows(list(part.x), part.y, weights, part.sigma)
+    return Rows([x[:] for x in part.x], part.y, weights, part.sigma)

@@ -1,5 +1,6 @@
 """The rows to fit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,17 +12,40 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Numbers = NDArray[Any]
-"""Floats or, for a category's 0/1 term, one-byte integers."""
+"""Floats or integers, such as the single bytes of a category's 0/1 term."""
 Values = tuple[float, ...]
 
 MAX_PARAMETERS = 100
+
+
+class Derived:
+    """A column that is worked out each time that its rows are asked for, and so takes no memory.
+
+    A category's hundred terms on a million rows would otherwise take 100 MB at each edit.
+    """
+
+    def __init__(self, length: int, on_rows: Callable[[slice | Indices], Numbers]) -> None:
+        self._length, self._on_rows = length, on_rows
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, rows: slice | Indices) -> Numbers:
+        return self._on_rows(rows)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Numbers:
+        return np.asarray(self[:], dtype)
+
+
+XValues = Numbers | Derived
+"""One x on some rows. Slicing either kind gives an array."""
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
     """Finite numbers in columns of one length. Columns are shared, so never written to."""
 
-    x: tuple[Numbers, ...]
+    x: tuple[XValues, ...]
     y: Floats
     x_names: tuple[str, ...]
     y_name: str
@@ -56,7 +80,7 @@ class Data:
 
     @cached_property
     def x_ranges(self) -> list[tuple[float, float]]:
-        return [(float(x.min()), float(x.max())) for x in self.x]
+        return [(float(x.min()), float(x.max())) for x in map(np.asarray, self.x)]
 
     @cached_property
     def y_range(self) -> tuple[float, float]:

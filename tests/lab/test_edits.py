@@ -1,3 +1,6 @@
+import gc
+import tracemalloc
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -88,3 +91,20 @@ def test_the_values_of_a_column_that_no_edit_needs_are_not_read():
     assert edited(table, [Edit("set", 0, 0, "5"), Edit("delete", 1)]).table.columns[1] is unread
     x, _, y = edited(table, [Edit("add"), Edit("set", 2, 0, "5")]).table.columns
     assert [cell_text(x, 2), cell_text(y, 1), cell_text(y, 2)] == ["5", "4", ""]
+
+
+def test_a_category_of_many_values_takes_no_column_of_memory_for_each():
+    rows = 20_000
+    text = "site,y\n" + "".join(f"s{row % 100},{row % 7}\n" for row in range(rows))
+    lab = open_lab(text.encode(), {"x": ["site"], "y": "y"})
+    tracemalloc.start()
+    try:
+        study = lab.study.with_edits([Edit("leave-out", 3)])
+        data, study = study.dataset.data, None
+        gc.collect()
+        kept = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert data.x[2][:5].tolist() == [0, 0, 0, 0, 0]
+    assert data.x[3][:5].tolist() == [0, 0, 0, 1, 0]
+    assert kept < 40 * rows

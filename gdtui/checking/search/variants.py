@@ -55,7 +55,7 @@ def _of_data(true: Loop) -> Iterator[Change]:
         return Change(cause, sentence, lambda it: replace(it, problem=problem(), **more), cost=cost)
 
     def rescaled(name: str, with_y: bool) -> Data:
-        x = tuple(_RESCALINGS[name](column) for column in data.x)
+        x = tuple(_RESCALINGS[name](column[:]) for column in data.x)
         return replace(data, x=x, y=_RESCALINGS[name](data.y) if with_y else data.y)
 
     # A formula's scales are not scalings of its data, and each new search for its optimum is slow.

@@ -8,7 +8,7 @@ from decimal import Context, Decimal, localcontext
 
 import numpy as np
 
-from gdtui.core.data import MAX_PARAMETERS, Data, Floats, Numbers
+from gdtui.core.data import MAX_PARAMETERS, Data, Floats, XValues
 from gdtui.core.least_squares.moments import (
     BLOCK_ROWS,
     Block,
@@ -104,21 +104,21 @@ class Basis:
         values = [Decimal(value) ** term.power for value in telling]
         return min(values), max(values)
 
-    def evaluate(self, coefficients: Floats, x: Sequence[Numbers]) -> Floats:
+    def evaluate(self, coefficients: Floats, x: Sequence[XValues]) -> Floats:
         """Add up the shifted terms, times their coefficients, at each x."""
         total = np.full(np.shape(x[0]), coefficients[-1])
         by_column = coefficients[:-1].reshape(len(x), self.degree)
         for values, shift, own in zip(x, self.shifts, by_column, strict=True):
-            shifted = values - shift
+            shifted = np.subtract(values, shift)
             part = own[0] * shifted
             for coefficient in own[1:]:
                 part = (part + coefficient) * shifted
             total += part
         return total
 
-    def shifted_terms(self, x: Sequence[Numbers]) -> Floats:
+    def shifted_terms(self, x: Sequence[XValues]) -> Floats:
         """Work out (all terms, rows) at those x."""
-        shifted = [values - shift for values, shift in zip(x, self.shifts, strict=True)]
+        shifted = [np.subtract(values, shift) for values, shift in zip(x, self.shifts, strict=True)]
         return np.array([shifted[term.column] ** term.power for term in self.all_terms])
 
     def _expansion(self) -> Decimals:
@@ -164,7 +164,7 @@ def parameter_names(powers: Sequence[int]) -> tuple[str, ...]:
     return tuple(f"a{place}" if power else "b" for place, power in enumerate(powers, 1))
 
 
-def _middle_value(values: Numbers) -> float:
+def _middle_value(values: XValues) -> float:
     sample = np.sort(values[:: max(1, len(values) // 1000)])
     return float(sample[len(sample) // 2])
 

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from gdtui.core.data import Data, Floats, Indices, Numbers
+from gdtui.core.data import Data, Floats, Indices, XValues
 from gdtui.core.losses.loss import Loss
 from gdtui.core.models.curved import CurvedModel, Hints
 from gdtui.core.models.model import Model, Point, Rows, Scaling
@@ -76,10 +76,10 @@ class CurveModel(WrittenModel, CurvedModel):
         how = "It has no closed form, so the optimum is the best that a search found."
         return [how, *self.writing.derivatives()]
 
-    def predict(self, point: Point, x: Sequence[Numbers]) -> Floats:
+    def predict(self, point: Point, x: Sequence[XValues]) -> Floats:
         return self._at(x).value(point.values).reshape(np.shape(x[0]))
 
-    def leverage(self, x: Sequence[Numbers]) -> Floats:
+    def leverage(self, x: Sequence[XValues]) -> Floats:
         jacobian = self._at(x).value_and_jacobian(self.least_squares.values)[1]
         in_round_units = jacobian @ self.scaling("raw").from_round
         return np.asarray(np.square(in_round_units).sum(axis=-1) / len(self.data))
@@ -96,7 +96,7 @@ class CurveModel(WrittenModel, CurvedModel):
     def rows(self, scaling: Scaling, progress: Progress) -> Rows:
         return self._rows.scaled(None if scaling.name == "raw" else scaling.to_data)
 
-    def _at(self, x: Sequence[Numbers]) -> Evaluator:
+    def _at(self, x: Sequence[XValues]) -> Evaluator:
         columns = self.writing.columns([np.ravel(column) for column in x])
         return Evaluator(self.writing.formula, self.names, columns)
 

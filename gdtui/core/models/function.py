@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from gdtui.core.data import Data, Floats, Numbers
+from gdtui.core.data import Data, Floats, XValues
 from gdtui.core.losses.loss import Loss
 from gdtui.core.models.curved import CurvedModel, Hints
 from gdtui.core.models.model import Model, Point, Rows, Scaling
@@ -103,10 +103,10 @@ class FunctionModel(WrittenModel, CurvedModel):
     def on(self, data: Data) -> Model:
         raise InputError(_NO_DATA)
 
-    def predict(self, point: Point, x: Sequence[Numbers]) -> Floats:
+    def predict(self, point: Point, x: Sequence[XValues]) -> Floats:
         raise InputError(_NO_DATA)
 
-    def leverage(self, x: Sequence[Numbers]) -> Floats:
+    def leverage(self, x: Sequence[XValues]) -> Floats:
         raise InputError(_NO_DATA)
 
     def rows(self, scaling: Scaling, progress: Progress) -> Rows:

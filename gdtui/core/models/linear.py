@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from gdtui.core.data import Data, Flags, Floats, Indices, Numbers
+from gdtui.core.data import Data, Flags, Floats, Indices, XValues
 from gdtui.core.least_squares import writing
 from gdtui.core.least_squares.elimination import solve
 from gdtui.core.least_squares.moments import BLOCK_ROWS, Decimals, as_typed
@@ -105,11 +105,11 @@ class LinearModel(Model):
         with self.basis.precisely():
             return self._point(as_typed(values))
 
-    def predict(self, point: Point, x: Sequence[Numbers]) -> Floats:
+    def predict(self, point: Point, x: Sequence[XValues]) -> Floats:
         with np.errstate(all="ignore"):
             return self.basis.evaluate(point.coefficients, x)
 
-    def leverage(self, x: Sequence[Numbers]) -> Floats:
+    def leverage(self, x: Sequence[XValues]) -> Floats:
         to_coefficients = self.scaling("whiten").to_coefficients[:, self._kept]
         with np.errstate(all="ignore"):
             whitened = to_coefficients.T @ self.basis.shifted_terms(x)

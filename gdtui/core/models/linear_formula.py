@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from gdtui.core.data import Data, Floats, Numbers
+from gdtui.core.data import Data, Floats, XValues
 from gdtui.core.models.linear import LinearModel, LinearRows
 from gdtui.core.models.model import Model, Point, Rows, Scaling, Stiffened
 from gdtui.core.models.written import Writing, WrittenModel
@@ -60,11 +60,11 @@ class LinearFormulaModel(WrittenModel):
     def point(self, values: Sequence[float] | Floats) -> Point:
         return self._inner.point(values)
 
-    def predict(self, point: Point, x: Sequence[Numbers]) -> Floats:
+    def predict(self, point: Point, x: Sequence[XValues]) -> Floats:
         terms = [self._on(term, x) for term in self._terms]
         return self._on(self._offset, x) + self._inner.predict(point, terms)
 
-    def leverage(self, x: Sequence[Numbers]) -> Floats:
+    def leverage(self, x: Sequence[XValues]) -> Floats:
         return self._inner.leverage([self._on(term, x) for term in self._terms])
 
     def height(self, point: Point) -> float:
@@ -93,6 +93,6 @@ class LinearFormulaModel(WrittenModel):
     def sensitivity(self, parameter: int) -> float:
         return self._inner.sensitivity(parameter)
 
-    def _on(self, part: Formula, x: Sequence[Numbers]) -> Floats:
+    def _on(self, part: Formula, x: Sequence[XValues]) -> Floats:
         columns = self.writing.columns([np.ravel(column) for column in x])
         return evaluate(part, columns).reshape(np.shape(x[0]))

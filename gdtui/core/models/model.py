@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 import numpy as np
 
-from gdtui.core.data import Data, Flags, Floats, Indices, Numbers, Values
+from gdtui.core.data import Data, Flags, Floats, Indices, Values, XValues
 from gdtui.core.losses.loss import Loss
 from gdtui.text.progress import Progress
 
@@ -180,11 +180,11 @@ class Model(ABC):
         """Score those parameters, each taken as the decimal that was typed."""
 
     @abstractmethod
-    def predict(self, point: Point, x: Sequence[Numbers]) -> Floats:
+    def predict(self, point: Point, x: Sequence[XValues]) -> Floats:
         """Predict y from one array for each x column, all of one shape."""
 
     @abstractmethod
-    def leverage(self, x: Sequence[Numbers]) -> Floats:
+    def leverage(self, x: Sequence[XValues]) -> Floats:
         """Give the variance of the least-squares prediction at each x, over the noise's."""
 
     @abstractmethod

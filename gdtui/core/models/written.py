@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdtui.core.data import Data, Flags, Numbers
+from gdtui.core.data import Data, Flags, Numbers, XValues
 from gdtui.core.models.model import Model, Point
 from gdtui.formula import Formula, derivative, parameters, pasteable, readable, substitute
 
@@ -22,8 +22,8 @@ class Writing:
     def parameters(self) -> tuple[str, ...]:
         return parameters(self.formula, self.variables)
 
-    def columns(self, x: Sequence[Numbers]) -> dict[str, Numbers]:
-        return dict(zip(self.variables, x, strict=True))
+    def columns(self, x: Sequence[XValues]) -> dict[str, Numbers]:
+        return dict(zip(self.variables, map(np.asarray, x), strict=True))
 
     def values(self, point: Point) -> dict[str, float]:
         return dict(zip(self.parameters, point.values.tolist(), strict=True))

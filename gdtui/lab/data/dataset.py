@@ -9,7 +9,7 @@ import numpy as np
 from gdtui.core.data import MAX_PARAMETERS, Data, Flags, Floats, Indices
 from gdtui.formula import Evaluator, Undefined, readable
 from gdtui.lab.data.design import Design, Variable
-from gdtui.lab.data.features import Cells, Feature, products, values_of
+from gdtui.lab.data.features import Cells, Feature, products
 from gdtui.lab.data.held_out import chosen_rows, restated
 from gdtui.tables.table import Column, Table
 from gdtui.tables.values.cells import date_text
@@ -134,8 +134,8 @@ def _data(
     sigma = _amount(design.sigma, cells)
     if design.sigma and sigma is not None:
         _check_sigma(design.sigma, sigma, table, rows)
-    x, names = values_of(features, cells, len(y)), tuple(each.name for each in features)
-    return Data(x, y, names, design.y.text, sigma, classes)
+    x = tuple(feature.column(cells, len(y)) for feature in features)
+    return Data(x, y, tuple(each.name for each in features), design.y.text, sigma, classes)
 
 
 def _classes(column: Column) -> tuple[str, ...]:

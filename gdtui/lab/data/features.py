@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from gdtui.core.data import MAX_PARAMETERS, Floats, Numbers
+from gdtui.core.data import MAX_PARAMETERS, Derived, Floats, Numbers, XValues
 from gdtui.core.least_squares.terms import Term
 from gdtui.formula import Formula, evaluate
 from gdtui.formula.tree import apply
@@ -29,19 +29,16 @@ class Feature:
     def of(self, cells: Cells) -> Numbers:
         matches = [cells[name] == level for name, level in self.levels]
         if self.amount is None:
-            # A hundred of these on a million rows would take 800 MB as floats.
-            return np.asarray(np.logical_and.reduce(matches)).view(np.int8)
+            return np.asarray(reduce(np.logical_and, matches)).view(np.int8)
         amount = cells[self.amount.name] if self.amount.name else evaluate(self.amount, cells)
-        return amount * np.logical_and.reduce(matches) if matches else amount
+        return reduce(np.multiply, matches, amount)
 
-
-def values_of(features: Sequence[Feature], cells: Cells, rows: int) -> tuple[Numbers, ...]:
-    """The 0/1 terms share one block, because the system takes back only large ones when freed."""
-    flags = [each for each in features if each.amount is None]
-    block = dict(zip(flags, np.empty((len(flags), rows), np.int8), strict=True))
-    for each, row in block.items():
-        row[:] = each.of(cells)
-    return tuple(block[each] if each.amount is None else each.of(cells) for each in features)
+    def column(self, cells: Cells, length: int) -> XValues:
+        """A category's terms are many and quick to work out, so they are not kept."""
+        if not self.levels:
+            return self.of(cells)
+        used = [*dict(self.levels), *(self.amount.uses if self.amount else ())]
+        return Derived(length, lambda rows: self.of({name: cells[name][rows] for name in used}))
 
 
 def products(features: Sequence[Feature], degree: int) -> list[Feature]:

@@ -77,7 +77,7 @@ def is_on_disk(source: Source) -> bool:
 
 def source_of(name: str, data: Data) -> Source:
     y = Column(data.y_name, data.y, "text" if data.classes else "number", data.classes)
-    return Source(name, Table((*map(Column, data.x_names, data.x), y)))
+    return Source(name, Table((*map(Column, data.x_names, map(np.asarray, data.x)), y)))
 
 
 def empty_source(name: str = "new table") -> Source:

@@ -48,8 +48,8 @@ class PagerScreen(DialogScreen):
     def contents(self) -> ComposeResult:
         yield self._pages
 
-    async def on_mount(self) -> None:
-        await self.action_turn(0)
+    def on_mount(self) -> None:
+        self._show_page()
 
     async def action_turn(self, way: int) -> None:
         names = list(self.pager.pages)
@@ -58,6 +58,10 @@ class PagerScreen(DialogScreen):
             self._made[self.page] = _page(self.pager.pages[names[self.page]])
             with self.app.batch_update():
                 await self._pages.mount(self._made[self.page])
+        self._show_page()
+
+    def _show_page(self) -> None:
+        names = list(self.pager.pages)
         for place, page in self._made.items():
             page.display = place == self.page
         self._pages.scroll_home(animate=False, immediate=True)

@@ -45,7 +45,7 @@ class _OldModel:
         baselines = {f"{column}={value}" for column, value in study.origins.items()}
         self.features = [
             (feature, x)
-            for feature, x in zip(study.dataset.features, data.x, strict=True)
+            for feature, x in zip(study.dataset.features, map(np.asarray, data.x), strict=True)
             if not feature.levels or x.all() or (x.any() and feature.name not in baselines)
         ]
         names, x = tuple(each.name for each, _ in self.features), [x for _, x in self.features]
