@@ -180,15 +180,13 @@ def _default_xs(table: Table, y: int, unfit: dict[int, str]) -> list[int]:
 
 def _is_grouping(column: Column) -> bool:
     """Whether a column of words sorts the rows into a few groups, as a treatment does."""
-    if column.kind != "text" or not _may_be_meant(column) or _starts_with_a_digit(column):
+    if column.kind != "text" or not _may_be_meant(column) or not column.words:
         return False
+    if re.match(r"\W?\d|\w+-\d+$", column.words[0]):
+        return False  # These may be numbers or dates in a form that is not known.
     groups = len(set(column.words))
     is_filled = len(column.words) > 0.9 * len(column.sample)
     return is_filled and 1 < groups <= min(len(column.words) / 3, _MOST_GROUPS)
-
-
-def _starts_with_a_digit(column: Column) -> bool:
-    return bool(column.words and re.match(r"\W?\d", column.words[0]))
 
 
 def _why(table: Table, unfit: dict[int, str]) -> str:
@@ -196,7 +194,7 @@ def _why(table: Table, unfit: dict[int, str]) -> str:
     reasons += [
         f" {column.name} has cells such as {column.words[0]:.30}, which count as text."
         for column in table.columns
-        if column.kind == "text" and _starts_with_a_digit(column)
+        if column.kind == "text" and column.words and re.search(r"\d", column.words[0])
     ][:1]
     return "".join(reasons[:3])
 

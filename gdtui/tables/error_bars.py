@@ -10,7 +10,7 @@ from gdtui.tables.table import Column
 
 _UNIT = re.compile(r"\s*[(\[].*")
 _SPREAD = (
-    r"(?:std?\.? ?)?err(?:or)?s?|s\.?d\.?|std?[ ._]?dev|std|sigma|unc(?:ertainty)?|±|\+/?-"
+    r"(?:std?\.? ?)?err(?:or)?s?|s\.?d\.?|std?[ ._]?dev|std|d?sig(?:ma)?|unc(?:ertainty)?|±|\+/?-"
     r"|margin.of.error|(?<![a-z])sem?(?![a-z])"
 )
 _ERROR_NAMES = (
@@ -62,10 +62,12 @@ def _is_named_as_error(columns: Sequence[Column], place: int) -> bool:
     if "" in subjects:
         # A bare SD or error belongs to the column before it.
         return others[name not in _SIGNS] < place
+    if "sig" in name and place > 1 and _is_named_as_error(columns, place - 1):
+        return True
     subject = "|".join(map(re.escape, subjects))
     about = re.compile(rf"(?:mean|avg)?[ _.]?(?:{subject})(?![^\W_])|.*[ _.](?:{subject})$")
     return any(columns[i].named and about.match(_bare_name(columns[i])) for i in others)
 
 
 def _bare_name(column: Column) -> str:
-    return _UNIT.sub("", column.name).casefold()
+    return _UNIT.sub("", column.name.strip("<>")).casefold()

@@ -4,7 +4,7 @@ A column's first rows give the evidence. The rest is read only to confirm what t
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -22,7 +22,7 @@ _ERROR_BAR = "looks like an error bar"
 _HIDDEN = "is hidden in the sheet"
 EMPTY = "is empty"
 _CODES = "holds codes, not amounts"
-_SPARSE = "is empty in most rows"
+_SPARSE = "has gaps that would cost most rows"
 _NAMELESS = "stands past the last name"
 _SETTINGS = "holds only a few cells beside the table"
 
@@ -33,6 +33,7 @@ _COUNTER_NAME = re.compile(
 )
 _CODE_NAME = re.compile(
     rf"{_ID_NAME}|(?i:(?:.*[ _.-])?(?:(?:zip|post|bar)?code|zip|plz|fips|isbn|sku|(?:tele)?phone)"
+    r"|(?:sample|serial|record|case|patient|order|invoice|account)[ _.]?(?:number|no\.?|nr)"
     r"|subject|participant|respondent|.*(?:コード|番号))"
 )
 _TIME_NAME = re.compile(r"(?i:t|.*time.*|elapsed.*|seconds|zeit|時間|時刻)(?:\W.*)?")
@@ -61,19 +62,21 @@ def derived_columns(columns: Sequence[Column], places: Sequence[int]) -> dict[in
 
 
 def sparse_columns(columns: Sequence[Column], places: Sequence[int], y: int) -> dict[int, str]:
-    """Find which of those places would cost most of y's rows, if some other would not."""
+    """Find the places with the most gaps, without which the others keep half of y's rows."""
 
-    def lacks(x: Floats, y: Floats) -> bool:
-        gaps = np.isnan(x[~np.isnan(y)])
-        return bool(2 * gaps.sum() > len(gaps))
+    def costly(cells: Callable[[Column], Floats]) -> list[int]:
+        rows = ~np.isnan(cells(columns[y]))
+        filled = {place: ~np.isnan(cells(columns[place])) & rows for place in places}
+        half, left_out = rows.sum() / 2, []
+        for place in sorted(places, key=lambda place: -np.count_nonzero(filled[place])):
+            if (rows & filled[place]).sum() < half:
+                left_out.append(place)
+            else:
+                rows &= filled[place]
+        return left_out if len(left_out) < len(places) else []
 
-    sparse = [
-        place
-        for place in places
-        if lacks(columns[place].sample, columns[y].sample)
-        and lacks(columns[place].values, columns[y].values)
-    ]
-    return dict.fromkeys(sparse, _SPARSE) if len(sparse) < len(places) else {}
+    sparse = costly(lambda column: column.sample) and costly(lambda column: column.values)
+    return dict.fromkeys(sparse, _SPARSE)
 
 
 def unfit_columns(columns: Sequence[Column], kept: Sequence[int]) -> dict[int, str]:

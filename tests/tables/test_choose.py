@@ -267,3 +267,13 @@ def test_columns_past_the_last_name_are_no_defaults():
 def test_groups_are_x_where_nothing_else_is():
     table = table_of(id=range(6), diet="ababab", gain=[3, 5, 2, 7, 4, 6])
     assert chosen(table) == ["diet", "gain"]
+
+
+def test_gaps_in_several_columns_do_not_add_up_to_most_rows():
+    early, late = ["", "", 1, 8, 3], [4, 1, 9, "", ""]
+    assert chosen(table_of(dose=DOSE, a=early, b=late, heat=HEAT)) == ["dose", "a", "heat"]
+
+
+def test_names_in_angle_brackets_have_error_bars_too():
+    table = table_of(**{"<X>": DOSE, "<Y>": HEAT, "<dY>": BARS, "<dsigQ>": BARS[::-1]})
+    assert chosen(table) == ["<X>", "<Y>"]

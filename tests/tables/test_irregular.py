@@ -61,3 +61,26 @@ def test_tabs_may_only_pad():
 def test_commands_and_far_comments_name_nothing(top):
     x, y = read(top + rows("{x} {y}")).columns
     assert (x.named, x.values.tolist(), y.values.tolist()) == (False, X, Y)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Detector A\n4 0 0 1 4\n0 0\n3 (F5.1) wide\n",
+        "1e8 3.5 0 4.8 C\nMask: none at all\n",
+        "; made by a logger\n; x y\n",
+        "! a b c\n",
+        '#U1 From "A long\n#U2 title", page 4\n',
+    ],
+)
+def test_an_instrument_may_put_anything_above_its_rows(top):
+    x, y = read(top + rows("{x} {y}") * 4).columns
+    assert (x.values.tolist(), y.values.tolist()) == (X * 4, Y * 4)
+
+
+def test_a_tag_before_commented_names():
+    assert numbers(read("#N 2\n#L x  y\n" + rows("{x} {y}"))) == XY
+
+
+def test_every_row_may_end_in_a_comment():
+    assert numbers(read("x y\n" + rows("{x} {y} # run {n} of 4"))) == XY

@@ -22,6 +22,7 @@ from gdtui.tables.values.cells import is_value, is_word, read_number, tidy
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d年?")
 _SINGLE_QUOTED = re.compile(r"'[^']*'(?!\S)|\S+")
 _FEWEST_ON_AN_AXIS = 5  # fewer numbers may well rise by chance
+_TAG = re.compile(r"^#(?:L|! FIELDS) ")  # what SPEC and PLUMED put before the names
 _COMMAND = re.compile(r"@ *\w+ ")
 _WIDE_GAP = re.compile(r"\s\s+|\t")
 
@@ -94,6 +95,8 @@ def as_names(row: Row, shape: Shape) -> Row:
     text = row.text
     if is_comment(cells) and not numbered:
         cells[0], text = (COMMENT_SIGN.sub("", each, count=1) for each in (cells[0], text))
+        if shape.separator == SPACES and len(cells) > shape.width and _TAG.match(row.text):
+            cells = (text := _TAG.sub("", row.text)).split()
         if len(cells) != shape.width or not all(cells[: shape.filled]):
             cells = " ".join(cells).split()
     elif shape.labelled and 1 < len(cells) == shape.filled - 1 and cells[-1].strip():

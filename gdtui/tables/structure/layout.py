@@ -75,6 +75,8 @@ def find_layout(
     """
     check_width(max((filled_width(row.cells) for row in rows), default=0))
     rows = [row for row in rows if not is_blank(row.cells)]
+    if separator == SPACES:
+        rows = list(map(_without_comment, rows))
     if header_line is None:
         check_one_line_a_record(rows)
     layout = _layout(rows, separator, header_line, wanted)
@@ -90,6 +92,14 @@ def find_layout(
     headers = (row.line for row in rows if has_asked(row.cells) and is_names(row.cells))
     line = next(headers, None)
     return (line and _layout(rows, separator, line, wanted)) or layout
+
+
+def _without_comment(row: Row) -> Row:
+    """A row of values less the comment that ends it."""
+    cells = row.cells
+    if "#" not in cells[1:] or not all(map(is_value, cells[: cells.index("#", 1)])):
+        return row
+    return Row(row.line, cells[: cells.index("#", 1)], row.text.partition("#")[0])
 
 
 def _layout(
@@ -129,10 +139,14 @@ def _layout(
         stamped = not is_comment(row.cells) and is_stamped_like(row.cells, first.cells)
         return stamped or _is_partial(row.cells, shape, top > 0)
 
-    start = next((row.line for row in block if row.line > top and may_be_data(row)), top + 1)
+    below = [row for row in block if row.line > top]
+    # With no header to mark the table's top, only the lines that touch its first row can be data.
+    titled = [row.line for row in below if not (top or may_be_data(row) or is_comment(row.cells))]
+    floor = max(titled, default=0)
+    start = next((row.line for row in below if row.line > floor and may_be_data(row)), top + 1)
     notes = _notes(rows, header, start) if header_line is None else ()
     notes += _commented_out([row for row in block if top < row.line < start], shape)
-    below = [row for row in block if row.line >= start]
+    below = [row for row in below if row.line >= start]
     end, sequel_notes = find_sequel(below, header.cells if header else (), shape)
     notes += sequel_notes
     if not header:
@@ -156,7 +170,17 @@ def _body(rows: Sequence[Row], separator: str | None) -> tuple[Sequence[Row], Sh
 
 
 def _first_data(body: Sequence[Row], shape: Shape) -> Row:
-    alike = (row for row in body if len(row.cells) == shape.width and shape.is_data(row.cells))
+    def is_in_preamble(index: int) -> bool:
+        """Whether a row stands alone among an instrument's lines of settings."""
+        around = [row.cells for row in body[max(index - 1, 0) : index + 2 : 2]]
+        foreign = all(len(cells) != shape.width and any(map(is_value, cells)) for cells in around)
+        return 0 < index < len(body) / 4 and foreign
+
+    alike = (
+        row
+        for index, row in enumerate(body)
+        if len(row.cells) == shape.width and shape.is_data(row.cells) and not is_in_preamble(index)
+    )
     return next(alike, None) or next(row for row in body if any(map(is_value, row.cells)))
 
 
@@ -168,7 +192,7 @@ def _is_partial(cells: Sequence[str], shape: Shape, headed: bool) -> bool:
     values = sum(map(is_value, chosen))
     if not headed and len(cells) != shape.width:
         captioned = shape.valued[0] == 0 and is_word(cells[0])
-        return 2 * values > len(chosen) and not captioned
+        return 2 * values > len(chosen) and not captioned and filled_width(cells) <= shape.width
     if len(cells) <= shape.valued[-1]:
         return values > 0
     # A dash is how a row of units says that a column has none.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gdtui.tables.values.cells import UNITS, is_value, is_word, read_cell, tidy
 from gdtui.tables.values.clock import read_clock
 
-COMMENT_SIGN = re.compile(r"\s*(?:#+|//|%+(?=\s))\s*")
+COMMENT_SIGN = re.compile(r"\s*(?:#+|//|;+|[%!]+(?=\s|$))\s*")
 BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 _RULE = re.compile(r"[-=:+|_─━┼\s]+|(?:```|~~~).*")
 _UNIT = re.compile(rf"{BRACKETED.pattern}|{UNITS}|units?|count|text|\w+/\w+", re.I)

@@ -4,7 +4,7 @@ import _csv
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ SPACES = " "
 _SEPARATORS = ("\t", ";", "|", ",", "，", SPACES)
 _LETTER = re.compile(r"[^\W\d_eE]")
 _COMMA_PAIR = re.compile(r"[-+]?\d+,(\d+)(?:[eE][-+]?\d+)?")
+_PROSE = re.compile(r"#+\w* ")
 _END = "\uffff"
 
 
@@ -37,8 +38,16 @@ def split_line(line: str, separator: str) -> list[str]:
 def split_rows(lines: list[str], separator: str, first: int) -> tuple[list[Row], list[str]]:
     """The rows of lines numbered from `first`, and the last lines if they end inside a quote."""
     rows: list[Row] = []
-    reader = _reader([*lines, _END], separator)
     done = 0
+
+    def source() -> Iterator[str]:
+        for index, line in enumerate(lines):
+            # A quotation in a comment may go on in the next comment.
+            is_open = line[:1] == "#" and index == done and line.count('"') % 2
+            yield line.replace('"', "") if is_open and _PROSE.match(line) else line
+        yield _END
+
+    reader = _reader(source(), separator)
     try:
         for cells in reader:
             if reader.line_num > len(lines):
@@ -64,7 +73,7 @@ def find_separator(lines: Sequence[str], decimal: str | None) -> str:
     """Of the candidates that find about the most values, one that fits a header is preferred."""
     filled = [line for line in lines if line.strip()]
     # Prose in comments would outvote a short table.
-    uncommented = [line for line in filled if not line.startswith("#")]
+    uncommented = [line for line in filled if not line.startswith(("#", "; ", "! "))]
     if sum(bool(re.search(r"\d", line)) for line in uncommented) > 1:
         filled = uncommented
     # The last lines are past any title, and a line's start tells as much as its whole.
@@ -130,7 +139,7 @@ def _is_one_column(lines: list[str], decimal: str | None) -> bool:
     return False
 
 
-def _reader(lines: list[str], separator: str, strict: bool = False) -> "_csv.Reader":
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> "_csv.Reader":
     source: Iterator[str] = iter(lines)
     if separator == SPACES:
         source = (line.replace("\t", " ").replace("\u3000", " ").strip() for line in lines)

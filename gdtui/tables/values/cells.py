@@ -96,15 +96,19 @@ _DATE_FORMS = (
     r"(?P<year>[12]\d{3})[-/](?P<month>\d\d)",
     rf"{_NAME}[- ](?P<year>\d{{4}})",
 )
-_PERIOD_FORMS = (
+_LATER_FORMS = (
     rf"{_RECENT_YEAR}(?:/|[- ]?M)(?P<month>\d\d?)",
     rf"(?P<month>\d\d)/{_RECENT_YEAR}",  # 1/2000 is a fraction
     rf"{_RECENT_YEAR}[- ]?Q(?P<quarter>[1-4])",
     rf"Q(?P<quarter>[1-4])[- /]{_RECENT_YEAR}",
+    rf"{_RECENT_YEAR}[- ]{_NAME}(?:[- ](?P<day>\d\d?))?",
+    rf"{_NAME} +(?P<day>\d\d?){_TIME} (?:[A-Z]{{3,4}} )?{_RECENT_YEAR}",  # as `date` prints it
 )
+_WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? )?"
 # One test that spares most cells the forms above, and most files the time to compile them.
 _MAYBE_DATE = re.compile(
-    r"\d+[-/年년]|\d{4} ?[MQ]|Q\d|\d\d?\. ?\d\d?\.|\d\d?\.? ?[^\W\d]{2}|[^\W\d]{3,10}\.?[- ]\d"
+    rf"(?i:{_WEEKDAY})(?:"
+    r"\d+[-/年년]|\d{4} ?[A-Z]|Q\d|\d\d?\. ?\d\d?\.|\d\d?\.? ?[^\W\d]{2}|[^\W\d]{3,10}\.?[- ]+\d)"
 )
 
 
@@ -222,16 +226,17 @@ def match_date(text: str) -> re.Match[str] | None:
     """The parts of a normalised cell that has the form of a date."""
     if not _MAYBE_DATE.match(text):
         return None
-    return _match(text, _DATE_FORMS + _PERIOD_FORMS)
+    return _match(text, _DATE_FORMS + _LATER_FORMS, _WEEKDAY)
 
 
-def is_period(text: str) -> bool:
-    """Whether a date is a month or a quarter in a form that format 1 took for a word."""
+def is_later_form(text: str) -> bool:
+    """Whether a date is in a form that format 1 took for a word."""
     return not _match(normalised(text), _DATE_FORMS)
 
 
-def _match(text: str, forms: tuple[str, ...]) -> re.Match[str] | None:
-    return next(filter(None, (re.fullmatch(form + _TIME, text, re.I) for form in forms)), None)
+def _match(text: str, forms: tuple[str, ...], before: str = "") -> re.Match[str] | None:
+    timed = (before + (form if _TIME in form else form + _TIME) for form in forms)
+    return next(filter(None, (re.fullmatch(form, text, re.I) for form in timed)), None)
 
 
 def _as_date(text: str) -> Cell | None:

@@ -13,7 +13,7 @@ from gdtui.core.data import Floats, Indices
 from gdtui.tables.structure.totals import total_rows
 from gdtui.tables.table import SAMPLE_ROWS, ReadOptions
 from gdtui.tables.values.alike import Group, groups_of
-from gdtui.tables.values.cells import DECIMALS, NAN, Cell, is_period, read_cell, tidy
+from gdtui.tables.values.cells import DECIMALS, NAN, Cell, is_later_form, read_cell, tidy
 from gdtui.tables.values.clock import read_clock
 from gdtui.tables.values.packed import Coded, Packed
 
@@ -165,7 +165,7 @@ class ColumnReader:
 
     def _cell(self, text: str) -> Cell:
         cell = read_cell(text)
-        if self._format_1 and cell.kind == "date" and is_period(text):
+        if self._format_1 and cell.kind == "date" and is_later_form(text):
             return Cell("word")
         if cell.kind != "word":
             return cell
