@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from gdtui.core.least_squares import stretches
 from gdtui.lab.changes.data import with_edits
 from gdtui.lab.changes.runs import new_lab
 from gdtui.lab.changes.undoing import redo, undo
@@ -108,3 +109,21 @@ def test_a_category_of_many_values_takes_no_column_of_memory_for_each():
     assert data.x[2][:5].tolist() == [0, 0, 0, 0, 0]
     assert data.x[3][:5].tolist() == [0, 0, 0, 1, 0]
     assert kept < 40 * rows
+
+
+def test_edits_among_many_stretches_of_rows_give_the_exact_fit_of_what_is_left(monkeypatch):
+    monkeypatch.setattr(stretches, "STRETCH_ROWS", 4)
+    chance = np.random.default_rng(0)
+    rows = dict(enumerate(chance.integers(100, size=(30, 2)).tolist()))
+    lab = open_lab("\n".join(f"{x},{y}" for x, y in rows.values()).encode(), {})
+    for kind, row in zip(["set", "delete", "leave-out"] * 5, chance.permutation(30), strict=False):
+        before = lab.model.basis._summed.stretches
+        lab = with_edits(lab, [Edit(kind, int(row), 1, "1e9")])
+        if kind == "set":
+            rows[row][1] = 10**9
+        else:
+            del rows[row]
+        expected = np.polyfit(*np.array(list(rows.values()), float).T, 1)
+        assert lab.model.least_squares.values == approx(expected, rel=1e-9)
+        after = lab.model.basis._summed.stretches
+        assert len(set(map(id, after)) - set(map(id, before))) <= 1

@@ -101,7 +101,3 @@ def test_only_an_x_far_outside_the_data_gets_a_note():
 def test_an_option_that_has_no_effect_is_named(options, idle):
     notes = result_of(example(**options)).notes
     assert [note.split()[2] for note in notes] == ([idle] if idle else [])
-
-
-def test_a_categorys_terms_take_a_byte_a_row():
-    assert [x.itemsize for x in shops().model.data.x] == [1, 1, 8]

@@ -7,6 +7,7 @@ Each column is cut into slices of small integers. Their products, summed over a 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,22 +29,36 @@ def as_typed(values: Sequence[float] | Floats) -> Decimals:
     return np.array([Decimal(repr(float(value))) for value in values])
 
 
-def product_sums(blocks: Iterable[Block]) -> Decimals:
-    """Σ uᵢ·vᵢ for every pair of columns, rounded once, to the current decimal precision."""
+class Sums(NamedTuple):
+    """Σ uᵢ·vᵢ for every pair of columns, as integers that count in a power of two."""
+
+    counts: NDArray[np.object_]
+    unit: int
+
+    def rounded(self) -> Decimals:
+        """Round once, to the current decimal precision."""
+        # Dividing by an exact power keeps a sum such as 5500 exact.
+        return np.asarray(np.frompyfunc(Decimal, 1, 1)(self.counts) / Decimal(1 << -self.unit))
+
+
+def added(parts: Iterable[Sums]) -> Sums:
     total, exponent = np.zeros((), object), 0
+    for counts, unit in parts:
+        lowest = min(unit, exponent)
+        total, exponent = total * (1 << (exponent - lowest)) + (counts << (unit - lowest)), lowest
+    return Sums(total, exponent)
+
+
+def product_sums(blocks: Iterable[Block]) -> Iterator[Sums]:
+    """No block may be longer than the first."""
     scratch = np.empty((0, 0))
     for block in blocks:
         if not scratch.size:
             scratch = np.empty((len(block) * sum(_SLICES), len(block[0][0])))
-        sums, unit = _block_sums(block, scratch[:, : len(block[0][0])])
-        lowest = min(unit, exponent)
-        total, exponent = total * (1 << (exponent - lowest)) + (sums << (unit - lowest)), lowest
-    # Dividing by an exact power keeps a sum such as 5500 exact.
-    return np.asarray(np.frompyfunc(Decimal, 1, 1)(total) / Decimal(1 << -exponent))
+        yield _block_sums(block, scratch[:, : len(block[0][0])])
 
 
-def _block_sums(block: Block, scratch: Floats) -> tuple[NDArray[np.object_], int]:
-    """Return the sums as integers, and the power of two that is their unit."""
+def _block_sums(block: Block, scratch: Floats) -> Sums:
     units: list[int] = []
     firsts = []
     for column in block:
@@ -54,7 +69,7 @@ def _block_sums(block: Block, scratch: Floats) -> tuple[NDArray[np.object_], int
     sums = (slices @ slices.T).astype(np.int64).astype(object)
     shifts = np.array([unit - min(units) for unit in units], object)
     sums = np.add.reduceat(sums << shifts, firsts, axis=1)
-    return np.add.reduceat(sums << shifts[:, None], firsts, axis=0), 2 * min(units)
+    return Sums(np.add.reduceat(sums << shifts[:, None], firsts, axis=0), 2 * min(units))
 
 
 def _cut(values: Floats, slices: Floats) -> Iterator[int]:

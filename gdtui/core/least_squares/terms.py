@@ -13,9 +13,11 @@ from gdtui.core.least_squares.moments import (
     BLOCK_ROWS,
     Block,
     Decimals,
+    added,
     product_sums,
     shifted_powers,
 )
+from gdtui.core.least_squares.stretches import Summed, summed
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress
 from gdtui.text.words import listed
@@ -45,7 +47,9 @@ class Basis:
     needs the constant even without an intercept, so `all_terms` and the matrices always have it.
     """
 
-    def __init__(self, data: Data, degree: int, intercept: bool, progress: Progress) -> None:
+    def __init__(
+        self, data: Data, degree: int, intercept: bool, progress: Progress, earlier: "Basis | None"
+    ) -> None:
         _check_shape(data, degree, intercept)
         _check_sizes(data, degree)
         self.data, self.degree, self.intercept = data, degree, intercept
@@ -54,9 +58,18 @@ class Basis:
         self.all_terms = [*slopes, Term(0, 0)]
         self.terms = self.all_terms if intercept else slopes
         self.shifts = [_middle_value(x) for x in data.x]
+        # Shifted sums depend on the shift, which an edit may move.
+        self._is_shifted = degree > 1 or data.sigma is not None
+        if earlier and (self._is_shifted or earlier._is_shifted):
+            earlier = None
+        self._summed: Summed = summed(
+            data,
+            lambda rows: added(product_sums(self._blocks(rows, progress))),
+            earlier._summed if earlier else None,
+        )
         with self.precisely():
             self.expansion = self._expansion()
-            self.moments = self._moments(progress)
+            self.moments = self._moments()
 
     def precisely(self) -> AbstractContextManager[Context]:
         """Work in decimal digits enough to leave a float's worth after everything has cancelled."""
@@ -133,19 +146,20 @@ class Basis:
                 factor *= Decimal(self.shifts[term.column])
         return matrix
 
-    def _moments(self, progress: Progress) -> Decimals:
+    def _moments(self) -> Decimals:
         """Take the mean product of each pair among all the terms and y, with y last."""
-        moments: Decimals = product_sums(self._blocks(progress)) / len(self.data)
-        if self.degree > 1 or self.data.sigma is not None:
+        sums = added(stretch.sums for stretch in self._summed.stretches)
+        moments: Decimals = sums.rounded() / len(self.data)
+        if self._is_shifted:
             moments[:-1] = self.expansion @ moments[:-1]
             moments[:, :-1] = moments[:, :-1] @ self.expansion.T
         return moments
 
-    def _blocks(self, progress: Progress) -> Iterator[Block]:
+    def _blocks(self, span: range, progress: Progress) -> Iterator[Block]:
         data = self.data
-        for first in range(0, len(data), BLOCK_ROWS):
+        for first in span[::BLOCK_ROWS]:
             progress("Summing the rows", first / len(data))
-            rows = slice(first, first + BLOCK_ROWS)
+            rows = slice(first, min(first + BLOCK_ROWS, span.stop))
             columns = [np.asarray(x[rows], float) for x in data.x]
             if data.sigma is not None:
                 # Shifted, the terms lose nothing that matters by being rounded in the division.

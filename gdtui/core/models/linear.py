@@ -34,10 +34,18 @@ class LinearModel(Model):
     """
 
     def __init__(
-        self, data: Data, degree: int = 1, intercept: bool = True, progress: Progress = quiet
+        self,
+        data: Data,
+        degree: int = 1,
+        intercept: bool = True,
+        progress: Progress = quiet,
+        earlier: Model | None = None,
     ) -> None:
+        """An earlier model, on much the same rows, may spare adding most of them up."""
         self.data = data
-        self.basis = basis = Basis(data, degree, intercept, progress)
+        known: Basis | None = earlier.basis if isinstance(earlier, LinearModel) else None
+        self.basis: Basis = Basis(data, degree, intercept, progress, known)
+        basis = self.basis
         self.names = parameter_names([term.power for term in basis.terms])
         self.terms = tuple(basis.label(term) or "1" for term in basis.terms)
         self.shape = " ".join(str(term.power) for term in basis.terms)

@@ -84,13 +84,14 @@ class Study:
             if edits or not len(sheet.table):
                 return study
             raise
-        return replace(study, fitted=(dataset, Problem(study._model(dataset, progress))))
+        earlier = self.problem.model if self.fitted else None
+        return replace(study, fitted=(dataset, Problem(study._model(dataset, earlier, progress))))
 
-    def _model(self, dataset: Dataset, progress: Progress) -> Model:
+    def _model(self, dataset: Dataset, earlier: Model | None, progress: Progress) -> Model:
         if not self.design.writing:
             # The products of several x are among the features already.
             degree = self.degree if len(dataset.data.x) == 1 else 1
-            return LinearModel(dataset.data, degree, self.spec.intercept, progress)
+            return LinearModel(dataset.data, degree, self.spec.intercept, progress, earlier)
         from gdtui.core.search import UndefinedError
 
         try:

@@ -9,9 +9,11 @@ from gdtui.core.losses.logistic import sigmoid
 from gdtui.core.losses.loss import Loss
 from gdtui.core.models.model import Model, Point
 from gdtui.lab.data.study import Study
+from gdtui.text.progress import Progress, quiet
 
 # Below this share of the numbers it comes from, a difference is only a float's rounding.
 _ROUNDING = 4e-16
+_BLOCK = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +77,16 @@ def _worked(
     return WorkedRows(np.where(used, y, np.nan), np.where(used, predicted, np.nan), sigma)
 
 
-def by_error(study: Study, point: Point, loss: Loss | None = None) -> Indices:
+def by_error(
+    study: Study, point: Point, loss: Loss | None = None, progress: Progress = quiet
+) -> Indices:
     """Order the listed rows, the worst fitted first. A classifier goes by its loss."""
     rows = study.rows_at(np.arange(study.listed_rows))
-    worked = worked_rows(study, point, rows)
-    return rows[
-        np.argsort(-(worked.losses(loss) if loss and loss.classifies else abs(worked.error)))
-    ]
+    keys = np.empty(len(rows))
+    for first in range(0, len(rows), _BLOCK):
+        progress("Sorting", first / len(rows) / 2)
+        worked = worked_rows(study, point, rows[first : first + _BLOCK])
+        misses = worked.losses(loss) if loss and loss.classifies else abs(worked.error)
+        # Rows with no error go last. A single NaN would make the sort twice as slow.
+        keys[first : first + _BLOCK] = np.where(np.isnan(misses), 1, -misses)
+    return rows[np.argsort(keys)]

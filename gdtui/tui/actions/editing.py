@@ -44,7 +44,7 @@ def sort_by_error(session: Session) -> None:
         raise InputError("There is no line to take errors from. Press g to guess one.")
     else:
         session.start(
-            lambda progress: by_error(study, entry.point, session.lab.loss),
+            lambda progress: by_error(study, entry.point, session.lab.loss, progress),
             lambda order: setattr(view, "order", order),
         )
         session.say(f"Worst fitted by {entry.label} first. O goes back to the file's order.")

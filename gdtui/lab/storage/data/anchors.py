@@ -1,7 +1,7 @@
 """Finding edited rows again, by their content, in a data file that has changed."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -17,14 +17,15 @@ from gdtui.text.words import listed
 
 Marks = NDArray[np.uint64]
 
+_BLOCK = 1 << 15
+
 
 def anchors_entry(table: Table, places: tuple[int, ...], edits: Sequence[Edit]) -> Entry:
     """Describe each edited row by its cells in the columns at those places."""
     index = _index(table, places)
-    edited = []
-    for row in _edited_rows(edits, len(table)):
-        mark = int(index.marks[row])
-        alike = index.rows_marked(mark)
+    rows, edited = _edited_rows(edits, len(table)), []
+    marks = index.marks[rows].tolist()
+    for row, mark, alike in zip(rows, marks, index.rows_marked(marks), strict=True):
         nth = int(np.searchsorted(alike, row))
         edited.append({"row": row, "mark": str(mark), "nth": nth, "of": len(alike)})
     return {
@@ -44,7 +45,7 @@ def relocated(
     if index.checksum(rows_then) == field(entry, "sha256", str):
         moved = {row: row for row in rows}  # At most, rows were added at the end.
     else:
-        moved = dict(filter(None, (_found(each, index) for each in items(entry, "edited", dict))))
+        moved = _found(items(entry, "edited", dict), index)
     if lost := [row for row in rows if row not in moved]:
         raise InputError(
             f"{_named(lost)} changed, gone or no longer told from others like it, "
@@ -74,17 +75,27 @@ class _Index:
     def __init__(self, columns: Sequence[Column]) -> None:
         self.marks: Marks = np.zeros(len(columns[0].values), np.uint64)
         for column in columns:
-            self.marks = _mixed(self.marks ^ _bits(column))
-        self._order = np.argsort(self.marks, kind="stable")
-        self._sorted = self.marks[self._order]
+            for block, bits in _bits(column):
+                self.marks[block] = _mixed(self.marks[block] ^ bits)
+        # The autosave asks the same again and again.
+        self._rows: dict[int, Indices] = {}
+        self._checksums: dict[int, str] = {}
 
-    def rows_marked(self, mark: int) -> Indices:
-        first = np.searchsorted(self._sorted, np.uint64(mark), "left")
-        end = np.searchsorted(self._sorted, np.uint64(mark), "right")
-        return self._order[first:end]
+    def rows_marked(self, marks: Sequence[int]) -> list[Indices]:
+        """Find the rows that bear each mark, with one pass for all that are new."""
+        if new := sorted(set(marks) - self._rows.keys()):
+            wanted = np.array(new, np.uint64)
+            rows = np.flatnonzero(np.isin(self.marks, wanted))
+            rows = rows[np.argsort(self.marks[rows], kind="stable")]
+            groups = np.split(rows, np.searchsorted(self.marks[rows], wanted[1:]))
+            self._rows.update(zip(new, groups, strict=True))
+        return [self._rows[mark] for mark in marks]
 
     def checksum(self, rows: int) -> str:
-        return hashlib.sha256(self.marks[:rows].astype("<u8").tobytes()).hexdigest()
+        if rows not in self._checksums:
+            marks = self.marks[:rows].astype("<u8", copy=False)
+            self._checksums[rows] = hashlib.sha256(marks.data).hexdigest()
+        return self._checksums[rows]
 
 
 @lru_cache(maxsize=1)
@@ -93,17 +104,18 @@ def _index(table: Table, places: tuple[int, ...]) -> _Index:
     return _Index(sorted((table.columns[place] for place in places), key=lambda each: each.name))
 
 
-def _bits(column: Column) -> Marks:
-    present = np.isfinite(column.values)
-    bits = np.full(len(present), 2**64 - 1, np.uint64)
-    if column.kind == "text":
-        # A text's position among the levels depends on the rows before it, and its hash does not.
-        digests = (hashlib.sha256(each.encode(errors="replace")).digest() for each in column.levels)
-        hashes = np.array([int.from_bytes(digest[:8]) for digest in digests], np.uint64)
-        bits[present] = hashes[column.values[present].astype(np.intp)]
-    else:
-        bits[present] = column.values[present].view(np.uint64)
-    return bits
+def _bits(column: Column) -> Iterator[tuple[slice, Marks]]:
+    """Give each cell 64 bits, in blocks small enough to stay in the processor's cache."""
+    # A text's position among the levels depends on the rows before it, and its hash does not.
+    digests = (hashlib.sha256(each.encode(errors="replace")).digest() for each in column.levels)
+    hashes = np.array([int.from_bytes(digest[:8]) for digest in digests], np.uint64)
+    for first in range(0, len(column.values), _BLOCK):
+        block = slice(first, first + _BLOCK)
+        present = np.isfinite(column.values[block])
+        cells, bits = column.values[block][present], np.full(len(present), 2**64 - 1, np.uint64)
+        is_text = column.kind == "text"
+        bits[present] = hashes[cells.astype(np.intp)] if is_text else cells.view(np.uint64)
+        yield block, bits
 
 
 def _mixed(bits: Marks) -> Marks:
@@ -118,15 +130,20 @@ def _edited_rows(edits: Sequence[Edit], rows: int) -> list[int]:
     return sorted({edit.row for edit in edits if edit.kind != "add" and edit.row < rows})
 
 
-def _found(anchor: Entry, index: _Index) -> tuple[int, int] | None:
-    """Return a row's old and new places. Equal rows count in order, if none came or went."""
+def _found(anchors: Sequence[Entry], index: _Index) -> dict[int, int]:
+    """Map rows' old places to their new ones. Equal rows count in order, if none came or went."""
+    moved = {}
+    for anchor, alike in zip(anchors, index.rows_marked(list(map(_mark, anchors))), strict=True):
+        if (nth := whole(anchor, "nth")) < len(alike) == whole(anchor, "of"):
+            moved[whole(anchor, "row")] = int(alike[nth])
+    return moved
+
+
+def _mark(anchor: Entry) -> int:
     mark = field(anchor, "mark", str)
     if not (mark.isdecimal() and len(mark) <= 20 and int(mark) < 2**64):
         raise InputError('"mark" is not a mark of a row.')
-    alike, nth = index.rows_marked(int(mark)), whole(anchor, "nth")
-    if not nth < len(alike) == whole(anchor, "of"):
-        return None
-    return whole(anchor, "row"), int(alike[nth])
+    return int(mark)
 
 
 def _named(rows: Sequence[int]) -> str:
