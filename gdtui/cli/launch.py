@@ -55,10 +55,10 @@ def launch_lesson(wanted: str | None, ascii_only: bool) -> None:
         lab = prepared(lab, progress)
     session = Session(lab, None, ascii_only or not terminal_is_utf8())
     opening.introduce(session)
-    if not wanted:
+    if wanted:
+        learning.offer_kept_work(session)
+    else:
         learning.browse(session)
-    if not session.message:
-        opening.mention_kept_work(session)
     _run(session)
 
 

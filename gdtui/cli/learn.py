@@ -22,8 +22,8 @@ def _complete(_: click.Context, __: object, typed: str) -> list[CompletionItem]:
 def learn(lesson: str | None, listing: bool, ascii_only: bool) -> None:
     """Take a lesson inside the app: a few lines that ask for one thing at a time.
 
-    LESSON is a built-in lesson's name or number, or a Markdown file. After a dropped link,
-    gdtui --resume goes on from where you were.
+    LESSON is a built-in lesson's name or number, or a Markdown file. If you have begun it
+    before, you can go on from where you were.
     """
     if not listing and app_can_open():
         with importing_the_app():

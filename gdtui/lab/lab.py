@@ -54,6 +54,7 @@ class Lab:
     revealed_after: int | None = None  # guesses made before the optimum was shown
     task: str = ""
     lesson: LessonRecord | None = None
+    step_start: "Lab | None" = None  # what the lesson's step speaks of; it is not saved
     handout: str = ""  # the name of the saved lab that this work began from
     saved_by: str = ""  # the user who saved the file that it was opened from
     history: History = History()  # noqa: RUF009 (frozen)

@@ -7,7 +7,7 @@ MOST_LESSON_CHARACTERS = 100_000
 MOST_LESSON_STEPS = 100
 
 Outcome = Literal["met", "late", "skipped", "seen"]
-"""A late goal was reached in more tries than it allows. A step with no goal is only seen."""
+"""A late goal was reached in too many tries, or after a reveal. One with no goal is only seen."""
 
 
 @dataclass(frozen=True)

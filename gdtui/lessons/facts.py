@@ -134,6 +134,11 @@ def is_secret(name: str) -> bool:
     return name.startswith(("optimum.", "slope.")) or name.endswith(".excess")
 
 
+def is_setting(name: str) -> bool:
+    """Say whether it holds still while the descent runs."""
+    return name.partition(".")[0] in (*RUN_SETTINGS, "rate_since", "degree")
+
+
 def value_of(name: str, now: Situation) -> Value:
     """Give NaN for what the lab does not have, such as the best of no guesses."""
     found = _looked_up(name, now) if now.lab.race.runs else None

@@ -13,9 +13,11 @@ from gdtui.lessons.facts import Situation
 from gdtui.lessons.goals import word_among
 from gdtui.lessons.lesson import Lesson, Step
 from gdtui.lessons.reading import read_lesson
-from gdtui.lessons.setting_up import has_data_of, set_up
+from gdtui.lessons.setting_up import difference, has_data_of, put_back, set_up
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress, quiet
+
+BEGINNING = "how the step began"
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,10 @@ class Place:
         return max(len(self.lab.all_guesses) - self.record.guesses_before, 0)
 
     @property
+    def has_guessing_ahead(self) -> bool:
+        return any(step.counts_guesses for step in self.lesson.steps[len(self.record.attempts) :])
+
+    @property
     def has_strayed(self) -> bool:
         """A goal counts only on the step's own rows, unless it is about changing them."""
         if not (goal := self.step.goal):
@@ -73,6 +79,21 @@ class Place:
         study = self.lab.study
         may_edit = self.step.is_question or goal.names & {"rows", "edits"}
         return not has_data_of(self.lab, self.step.setup) or bool(study.edits and not may_edit)
+
+    @property
+    def has_moved(self) -> bool:
+        return bool(self.lab.step_start and difference(self.lab, self.lab.step_start))
+
+    @property
+    def left_behind(self) -> str:
+        """Name what the step speaks of, if the learner has wandered from that."""
+        step, start = self.step, self.lab.step_start
+        if self.has_strayed:
+            return f"{step.setup.data or 'its own function'}, unchanged"
+        if start and (step.holds_still or not self.is_waiting):
+            return difference(self.lab, start)
+        spoilt = start and step.goal and step.goal.is_spoilt(Situation(start), self.situation)
+        return BEGINNING if spoilt else ""
 
     @property
     def situation(self) -> Situation:
@@ -98,6 +119,7 @@ class Place:
         """Record the answer. It ends the step if it is right, or if it is only a prediction."""
         _value_of(self.step, text)
         lab = self._recording(answers=(*self.record.answers, text.strip()))
+        lab = put_back(lab) if self.step.holds_still else lab  # The reply speaks of it too.
         answered = replace(self, lab=lab, record=lab.lesson or self.record)
         if not self.step.goal:
             return answered._ended("seen")
@@ -112,27 +134,57 @@ class Place:
     def beginning(self, progress: Progress = quiet) -> Lab:
         """Make the lab ready for a step that has just been reached."""
         lab = self._recording(guesses_before=len(self.lab.all_guesses))
-        if self.step.starts_afresh and not self.is_finished:
-            with suppress(InputError):  # Asking to set the step up again will say why.
-                return set_up(lab, self.step.setup, progress)
+        with suppress(InputError):  # Asking to start the step again will say why.
+            lab = put_back(lab)
+            if self.step.starts_afresh or replace(self, lab=lab).has_strayed:
+                lab = set_up(lab, self.step.setup, progress)
+        return _marked(lab)
+
+    def restarting(self, progress: Progress = quiet) -> Lab:
+        """Go back to the lab that the step began with."""
+        lab = put_back(self.lab)
+        if replace(self, lab=lab).has_strayed:
+            return _marked(set_up(lab, self.step.setup, progress))
         return lab
+
+    def resuming(self) -> Lab:
+        """Work out what the step began with, which a saved lab does not hold.
+
+        That is its setup, unless the learner has since changed the lab as an earlier step asked.
+        """
+        steps = self.lesson.steps[: len(self.record.attempts)]
+        changed = any(each.setup is self.step.setup and not each.holds_still for each in steps)
+        with suppress(InputError):
+            start = set_up(self.lab, self.step.setup)
+            lab = replace(self.lab, step_start=start)
+            is_a_task = self.is_waiting and not self.step.is_question
+            if not changed or (is_a_task and replace(self, lab=lab).left_behind):
+                return lab
+        return _marked(self.lab)
 
     def _is_met(self) -> bool:
         goal = self.step.goal
         return bool(goal and not self.has_strayed and goal.is_met(self.situation))
 
     def _success(self) -> Outcome:
-        return "late" if self.tries > (self.step.tries or math.inf) else "met"
+        saw_the_answer = self.step.counts_guesses and self.lab.revealed_after is not None
+        return "late" if saw_the_answer or self.tries > (self.step.tries or math.inf) else "met"
 
     def _ended(self, outcome: Outcome) -> Lab:
         explanation = "" if outcome == "skipped" else self.step.then.filled(self.situation)
         if outcome in ("met", "late"):
             explanation = explanation or "Done."
         attempts = (*self.record.attempts, Attempt(outcome, self.record.answers))
-        return self._recording(attempts=attempts, answers=(), explanation=explanation)
+        lab = self._recording(attempts=attempts, answers=(), explanation=explanation)
+        return lab if outcome == "skipped" or self.step.holds_still else _marked(lab)
 
     def _recording(self, **changes: Any) -> Lab:
         return replace(self.lab, lesson=replace(self.record, **changes))
+
+
+def _marked(lab: Lab) -> Lab:
+    """Make the lab as it stands the one to come back to."""
+    return replace(lab, step_start=replace(lab, step_start=None))
 
 
 def _value_of(step: Step, answer: str) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gdtui.formula import Formula, evaluate, parse
-from gdtui.lessons.facts import WORDS, Situation, value_of
+from gdtui.lessons.facts import WORDS, Situation, is_setting, value_of
 from gdtui.text.errors import InputError
 from gdtui.text.words import listed
 
@@ -91,6 +91,16 @@ class Goal:
 
     def is_met(self, now: Situation) -> bool:
         return any(all(part.holds(now) for part in way) for way in self.ways)
+
+    def is_spoilt(self, start: Situation, now: Situation) -> bool:
+        """Say whether every way to it needs a setting back that was right at the start."""
+        return all(
+            any(
+                all(map(is_setting, part.names)) and part.holds(start) and not part.holds(now)
+                for part in way
+            )
+            for way in self.ways
+        )
 
 
 def _part(text: str) -> _Comparison | _Match:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from gdtui.lab.data.held_out import share_in
+from gdtui.lab.options.specs import NO_TEST
 from gdtui.lessons.goals import Goal
 from gdtui.lessons.wording import Wording
 from gdtui.text.errors import InputError
@@ -23,6 +25,11 @@ class Setup:
     request: Mapping[str, Any]
     line: int
 
+    @property
+    def test_file(self) -> str:
+        test = self.request.get("test", NO_TEST)
+        return "" if test == NO_TEST or share_in(test) else str(test)
+
 
 @dataclass(frozen=True)
 class Step:
@@ -40,6 +47,15 @@ class Step:
     @property
     def is_question(self) -> bool:
         return self.choices is not None
+
+    @property
+    def counts_guesses(self) -> bool:
+        return bool(self.tries) and not self.is_question
+
+    @property
+    def holds_still(self) -> bool:
+        """A question is about the lab as it stands, unless it names a key to press."""
+        return self.is_question and not any("`" in str(piece) for piece in self.text.pieces)
 
 
 @dataclass(frozen=True)

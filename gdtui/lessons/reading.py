@@ -126,7 +126,7 @@ class _Reader:
         request: dict[str, Any] = dict(inherited.request) if data == inherited.data else {}
         for key in section.items:
             if spec := (_OPTIONS | _READING).get(key):
-                read(key, _share if spec is specs.TEST else spec.read)
+                read(key, share_in if spec is specs.TEST else spec.read)
                 request[spec.name] = read(key, str)
             elif key in ("x", "y"):
                 request[key] = read(key, _parted) if key == "x" else read(key, str)
@@ -144,6 +144,9 @@ class _Reader:
         if setup.data not in ("", first.data, *EXAMPLES):
             mistake = f"A step's data is the lesson's own, or an example: {listed(EXAMPLES, 40)}."
             raise self.error(section.items["data"][0], mistake)
+        if "test" in section.items and (setup.test_file or first.test_file):
+            mistake = "A file of test rows goes beneath the title, and holds for every step."
+            raise self.error(section.items["test"][0], mistake)
         if not section.text:
             raise self.error(section.heading, "This step has no text.")
         goal, choices = read("goal", Goal.read), read("ask", _choices)
@@ -200,12 +203,6 @@ class _Reader:
 def _joined(lines: list[_Line]) -> str:
     text = "\n".join(line.text for line in lines).strip()
     return _BREAK_IN_CJK.sub("", text).replace("\n", " ")
-
-
-def _share(text: str) -> None:
-    """A lesson travels inside labs, so nothing in it but its data may name a file."""
-    if text != specs.NO_TEST and share_in(text) is None:
-        raise InputError("In a lesson, test is the share of rows to hold out, such as 0.25.")
 
 
 def _parted(text: str) -> tuple[str, ...]:

@@ -26,7 +26,7 @@ from gdtui.tui.actions import (
 from gdtui.tui.dialogs import Commands, Item, Pager
 from gdtui.tui.explanations import explanation
 from gdtui.tui.layout import is_single
-from gdtui.tui.lesson_card import LESSON_KEY
+from gdtui.tui.lesson_card import BACK_KEY, LESSON_KEY
 from gdtui.tui.session import Session
 
 _NAMES = {"escape": "Esc", "up": "↑", "down": "↓", "left": "←", "right": "→", "space": "space"}
@@ -188,6 +188,7 @@ GROUPS = {
     "The app": (
         Action("? f1", "Help", show_help, "help", anytime=True),
         Action(LESSON_KEY, "Lessons; in one, answer, get a hint or go on", learning.press),
+        Action(BACK_KEY, "In a lesson, put the lab back as the step began", learning.go_back),
         Action(": ctrl+p", "Command palette", show_palette),
         Action("T", "Dark or light theme", viewing.switch_theme, anytime=True),
         Action("@", "ASCII or Unicode glyphs", viewing.switch_glyphs, anytime=True),

@@ -16,7 +16,7 @@ def is_single(view: View) -> bool:
 
 
 def is_crowded(lab: Lab, view: View) -> bool:
-    """Whether a lesson takes room that the panes need. Parameters then shows only when in use."""
+    """Whether a lesson takes room that the panes need. Parameters then covers Log when in use."""
     return bool(lab.lesson and not lab.lesson.put_away) and view.size[1] < USUAL[1] + LESSON_ROWS
 
 
@@ -41,8 +41,8 @@ def shown_panes(lab: Lab, view: View) -> set[Pane]:
     if is_single(view):
         return {view.focus, view.active}
     panes = set(tab_order(lab, view))
-    if is_crowded(lab, view) and view.active != "parameters":
-        panes.remove("parameters")
+    if is_crowded(lab, view):
+        panes.remove("log" if view.active == "parameters" else "parameters")
     return panes
 
 

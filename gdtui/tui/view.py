@@ -49,6 +49,7 @@ class View:
     parameter: int = 0  # also scrolls Compare and the log sideways
     furthest: int = 0  # the last step that the log lists
     typing: Typing | None = None
+    hinted: int = 0  # the lesson's step whose hint has been asked for
     untouched: bool = True  # Nothing has been done yet with this data and model.
 
     @property

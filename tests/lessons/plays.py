@@ -4,6 +4,8 @@ A step has a wrong move that must not end it, the right one, and words that must
 `down:NAME` goes down to that row of a dialog.
 """
 
+from gdtui.tui.keys import BY_KEY
+
 PLAYS = {
     "guessing": [
         ("g 2 enter 0.5 enter", "g 0.5 enter 2 enter", "4 − 7 = −3"),
@@ -18,10 +20,11 @@ PLAYS = {
         ),
     ],
     "step": [
-        ("> 74 enter", "> (4+17+10+20+23)/5 enter", "−29.6"),
-        ("> -5.92 enter", "> 5.92 enter", "−1052"),
+        ("> 74 enter", "> (4+17+10+20+23)/5 enter", "14.8 too low"),
+        ("0.2 enter", "0.4 enter", "−29.6"),
+        ("> 5.92 enter", "> 2.96 enter", "−1052"),
         ("", "> 100 enter", ""),
-        ("p", "n", "You said 100, and it is 28.7"),
+        ("p", "n", "You said 100, and at step 1 it is 28.7"),
         ("y", "v", "map"),
         ("n", "nnnnnnnn", "At step 10"),
         ("N", "e", "At step 357, a = 0.41 and b = 2.5"),
@@ -91,12 +94,14 @@ PLAYS = {
 
 
 def play(app, keys):
+    """Send each word's keys at once, so that the screen is painted once for them all."""
     for word in keys.split():
-        if not word.startswith("down:"):
-            app.press(word)
-            continue
-        labels = [row.label for row in app.session.dialog.rows]
-        for _ in labels:
-            if labels[app.session.dialog.cursor] != word.removeprefix("down:"):
-                app.press("down")
+        if word.startswith("down:"):
+            dialog = app.session.dialog
+            labels = [row.label for row in dialog.rows if row.shown]
+            here = labels.index(dialog.rows[dialog.cursor].label)
+            app.send(*["down"] * (labels.index(word.removeprefix("down:")) - here))
+        else:
+            app.send(*([word] if word in BY_KEY else word))
+        app.wait()
     return app.text

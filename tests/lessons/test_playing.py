@@ -15,8 +15,8 @@ def strip_of(screen):
     return lines[1 : next(y for y, line in enumerate(lines) if line.startswith("╭"))]
 
 
-def words_in_strip(screen):
-    assert len(strip_of(screen)) == 4, "a built-in lesson keeps to three lines"
+def words_in_strip(screen, most_lines=3):
+    assert 3 <= len(strip_of(screen)) - 1 <= most_lines
     words = " ".join(" ".join(strip_of(screen)[1:]).split())
     assert " ?" not in words and '"?"' not in words, "a number is missing"
     return words
@@ -25,19 +25,20 @@ def words_in_strip(screen):
 @pytest.mark.parametrize("name", built_in())
 def test_only_the_right_moves_lead_through_a_lesson(sit, name):
     app = sit()
-    app.press(f"> {list(built_in()).index(name) + 1} enter")
+    screen = play(app, f"> {list(built_in()).index(name) + 1} enter")
     for done, (wrong, right, said) in enumerate(PLAYS[name]):
-        assert f" {done + 1} of {len(PLAYS[name])} " in strip_of(app.text)[0]
+        assert f" {done + 1} of {len(PLAYS[name])} " in strip_of(screen)[0]
         assert bool(wrong) == bool(Place.of(app.lab).step.goal)
-        words_in_strip(app.text)
-        words_in_strip(play(app, wrong))
+        words_in_strip(screen)
+        if wrong:
+            words_in_strip(play(app, wrong), most_lines=5)  # A wrong answer brings the hint.
         assert len(app.lab.lesson.attempts) == done, f"{wrong} ended step {done + 1}"
-        assert said in words_in_strip(play(app, right))
+        screen = play(app, right)
+        assert said in words_in_strip(screen)
         assert len(app.lab.lesson.attempts) == done + 1
         if said:
-            app.press(">")
-    goals = sum(bool(wrong) for wrong, _, _ in PLAYS[name])
-    assert f"You met {goals} of {goals} goals" in app.text
+            screen = play(app, ">")
+    assert "You met every goal" in screen
 
 
 @pytest.mark.parametrize("size", [(160, 48), (60, 20)])
@@ -50,7 +51,7 @@ def test_a_lesson_holds_on_a_screen_of_another_size(sit, size):
             play(app, f"{wrong} {right}")
         if said:
             app.press(">")
-    assert "You met 6 of 6 goals" in app.text
+    assert "You met every goal" in app.text
 
 
 def test_the_figures_that_are_written_out_agree_with_the_textbook():
@@ -67,7 +68,7 @@ def test_the_figures_that_are_written_out_agree_with_the_textbook():
         f"The MSE is now {np.mean(stages**2):g},",
         f"covered only {100 * 1e-5 * curvature:g}% of the way",
         f"a step covers {100 * 0.0008 * curvature:g}% of the way",
-        f"The perfect rate here is 1/{curvature:g},",
+        f"100 / 22 = {1 / curvature:.3g}.",
         f"runs from −{np.ptp(time) / 2 / time.std():.1f} to",
         f"fallen from {np.mean((y - np.polyval(np.polyfit(x, y, 1), x)) ** 2):.4g} to",
         f"it is charged {-np.log(0.9):.3f}. If it gave 0.1, it is charged {-np.log(0.1):.1f}.",

@@ -47,7 +47,7 @@ def learn(*words):
         ("game-time", "lab.json", 2, "not a saved lab"),
         ("time\n\n", "time\n- rate: fast\n", 3, "'fast' is not a number"),
         ("time\n\n", "time\n- goal: step = 1\n", 3, "belongs in a step"),
-        ("time\n\n", "time\n- test: other.csv\n", 3, "share of rows"),
+        ("time\n\n", "time\n- test: other.csv\n", 2, "other.csv"),
         ("## Guess", "# Guess", 4, "one title"),
         ("Get below 15.\nYou are at {best.loss}.", "\n", 4, "no text"),
         ("{best.loss}", "{best.loss", 6, "no partner"),

@@ -30,6 +30,11 @@ def kept_labs() -> list[Path]:
     return sorted(times, key=times.__getitem__, reverse=True)
 
 
+def kept_name(name: str) -> str:
+    """Give what comes before the first dot in the name of a lab's autosave."""
+    return "".join(c if c.isalnum() else "-" for c in name.removesuffix(".json")[:40])
+
+
 def is_open(path: Path) -> bool:
     """Say whether a running gdtui is known to be working in that file."""
     if not path.with_suffix(".lock").exists():
@@ -129,9 +134,8 @@ class Autosave:
 
     def _begin(self, lab: Lab) -> Path:
         make_folder(labs_folder())
-        name = "".join(c if c.isalnum() else "-" for c in lab.name.removesuffix(".json")[:40])
         stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}"
-        self.path = labs_folder() / f"{name}.{stamp}.json"
+        self.path = labs_folder() / f"{kept_name(lab.name)}.{stamp}.json"
         with suppress(OSError):  # The name is new, so it is safe to write without a lock.
             self._held = _lock(self.path)
         return self.path

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from rich.cells import cell_len
 
 from gdtui.lab.lab import Lab
+from gdtui.lab.opening import open_lab
 from gdtui.lessons.catalogue import built_in, find_lesson, is_lesson_file
 from gdtui.lessons.following import Place
-from gdtui.lessons.setting_up import open_lesson, set_up
+from gdtui.lessons.kept import kept_work
+from gdtui.lessons.setting_up import open_lesson, put_back
 from gdtui.text.errors import InputError
-from gdtui.text.progress import Progress
 from gdtui.tui.dialogs import Item, Picker, matching
-from gdtui.tui.lesson_card import place_in
+from gdtui.tui.lesson_card import is_hinted, place_in
 from gdtui.tui.session import Session, prepared
 
 _CORNER_ROOM = 36  # cells for a choice, in a dialog half as wide as the screen
@@ -28,10 +30,18 @@ def press(session: Session) -> None:
         browse(session)
     elif not place.is_waiting or not (place.step.goal or place.step.is_question):
         _move(session, place, place.passing())
-    elif place.step.is_question and not place.has_strayed:
+    elif place.step.is_question:
         _ask(session, place)
     else:
         _offer_help(session, place)
+
+
+def go_back(session: Session) -> None:
+    """Put the lab and the view back as the step began."""
+    place = _place(session)
+    if not place or place.is_finished or place.record.put_away:
+        raise InputError("That key is for a lesson under way. Press > for the lessons.")
+    session.change(lambda _, progress: place.restarting(progress), partial(_settle, session))
 
 
 def begins_answer(session: Session, character: str | None) -> bool:
@@ -39,7 +49,7 @@ def begins_answer(session: Session, character: str | None) -> bool:
     if session.dialog or session.view.typing or character not in _ANSWER_STARTS:
         return False
     place = _place(session)
-    if not place or place.is_finished or place.record.put_away or place.has_strayed:
+    if not place or place.is_finished or place.record.put_away:
         return False
     return place.is_waiting and place.step.is_question and not place.step.choices
 
@@ -54,10 +64,7 @@ def notice(session: Session) -> None:
 
 def browse(session: Session) -> None:
     record, place = session.lab.lesson, _place(session)
-    items = {
-        name: Item(f"{number} {name}", find_lesson(name)[0].about, partial(begin, session, name))
-        for number, name in enumerate(built_in(), 1)
-    }
+    items = {name: _listed(session, number, name) for number, name in enumerate(built_in(), 1)}
     names, first = list(items), []
     if place and place.record.put_away and not place.is_finished:
         first.append(Item("go back", place.lesson.title, partial(_put_away, session, False)))
@@ -75,19 +82,66 @@ def browse(session: Session) -> None:
     session.dialog = Picker("Lessons", search, text)
 
 
+def _listed(session: Session, number: int, name: str) -> Item:
+    """Tick a lesson that was finished, and say how many steps of one that was begun are done."""
+    lesson, record = find_lesson(name)[0], session.lab.lesson
+    if record and record.name == name and record.attempts:
+        done = len(record.attempts)
+    else:
+        done = kept.steps_done if (kept := kept_work(lesson)) else 0
+    steps = len(lesson.steps)
+    mark = " ✓" if done >= steps else f" {done}/{steps}" if done else ""
+    return Item(f"{number} {name}{mark}", lesson.about, partial(begin, session, name))
+
+
 def begin(session: Session, wanted: str) -> None:
     def arrive(lab: Lab) -> None:
-        session.take_up(lab, None, keep=False)
-        look(session)
+        _take_up(session, None, lab)
+        offer_kept_work(session)
 
     session.start(lambda progress: prepared(open_lesson(wanted, progress), progress), arrive)
 
 
-def look(session: Session) -> None:
-    """Bring up the chart that the step is about."""
-    if (place := _place(session)) and place.step.chart and not place.is_finished:
+def offer_kept_work(session: Session) -> None:
+    """Ask before going on from earlier work, since on a shared account it may be another's."""
+    place = _place(session)
+    if not place or not (kept := kept_work(place.lesson)):
+        return
+
+    def go_on() -> None:
+        session.start(
+            lambda progress: prepared(open_lab(kept.path, {}, progress), progress),
+            partial(_take_up, session, kept.path),
+        )
+
+    if kept.steps_done < (steps := len(place.lesson.steps)):
+        items = [Item("Go on from there", "", go_on), Item("Start afresh", "", lambda: None)]
+        text = f"You have done {kept.steps_done} of its {steps} steps before."
+        session.dialog = Picker(place.lesson.title, items, text)
+
+
+def _take_up(session: Session, path: Path | None, lab: Lab) -> None:
+    session.take_up(lab, path, keep=False)
+    resume(session)
+
+
+def resume(session: Session) -> None:
+    if (place := _place(session)) and not place.is_finished and not place.lab.step_start:
+        session.show(place.resuming(), keep=False)
+    _look(session)
+
+
+def _look(session: Session) -> None:
+    """Bring up all the panes, and the chart that the step is about."""
+    if (place := _place(session)) and not place.is_finished:
         view = session.view
-        view.chart, view.focus, view.zoomed = place.step.chart, "chart", False
+        view.chart, view.focus, view.zoomed = place.step.chart or view.chart, "chart", False
+
+
+def _settle(session: Session) -> None:
+    """Showing a descent that has moved selects it, which the step may not want."""
+    session.show(put_back(session.lab))
+    _look(session)
 
 
 def _place(session: Session) -> Place | None:
@@ -98,10 +152,10 @@ def _place(session: Session) -> Place | None:
 
 def _move(session: Session, before: Place, lab: Lab) -> None:
     after = Place.of(lab)
-    if not after or after.number == before.number:
+    if not after or after.number == before.number or after.is_finished:
         session.show(lab)
     else:
-        session.change(lambda _, progress: after.beginning(progress), partial(look, session))
+        session.change(lambda _, progress: after.beginning(progress), partial(_settle, session))
 
 
 def _on_the_spot(session: Session, move: Callable[[Place], Lab]) -> Callable[[], None]:
@@ -118,52 +172,45 @@ def _ask(session: Session, place: Place) -> None:
     def answer(text: str) -> Item:
         return Item(text, "", _on_the_spot(session, lambda place: place.answering(text)))
 
-    stuck = Item("(hint, or skip)", "", partial(_offer_help, session, place))
+    help = "for more" if is_hinted(place, session.view) else "for a hint"
+    stuck = partial(_offer_help, session, place)
 
     def search(typed: str) -> list[Item]:
         if place.step.choices:
-            return matching([*map(answer, place.step.choices), stuck], typed)
-        if typed.strip():
-            return [answer(typed)]
-        return [Item("Type a number, or Enter for a hint", "", stuck.act)]
+            return matching(
+                [*map(answer, place.step.choices), Item(f"(ask {help})", "", stuck)], typed
+            )
+        return [
+            answer(typed) if typed.strip() else Item(f"Type a number, or Enter {help}", "", stuck)
+        ]
 
-    # After a wrong answer, the strip shows the hint in place of the question.
+    # A dialog that is too wide for the corner covers the question.
     fits = all(cell_len(choice) <= _CORNER_ROOM for choice in place.step.choices or ())
-    question = place.step.text.filled(place.situation) if place.record.answers or not fits else ""
+    question = "" if fits else place.step.text.filled(place.situation).replace("`", "")
     session.dialog = Picker(
-        "Your answer", search, _bare(question), in_corner=fits, takes_text=not place.step.choices
+        "Your answer", search, question, in_corner=fits, takes_text=not place.step.choices
     )
 
 
 def _offer_help(session: Session, place: Place) -> None:
-    def set_up_again(lab: Lab, progress: Progress) -> Lab:
-        return set_up(lab, place.step.setup, progress)
-
-    back = Item("Back to the step", "", lambda: None)
-    again = Item(
-        "Set the lab up again",
-        "with the lesson's data and settings; u undoes it",
-        lambda: session.change(set_up_again, partial(look, session)),
-    )
+    """The hint goes in the strip, where it stays in view while the keys that it names work."""
+    if not is_hinted(place, session.view):
+        session.view.hinted = place.number
+        return
     items = [
-        *((again, back) if place.has_strayed else (back, again)),
+        Item("Back to the step", "", lambda: None),
+        Item("Start the step again", "", partial(go_back, session)),
         Item("Skip this step", "", _on_the_spot(session, Place.passing)),
         _putting_away(session),
         Item("Open another lesson", "", partial(browse, session)),
     ]
-    now = place.situation
-    hint = _bare(place.step.hint.filled(now) or place.step.text.filled(now))
-    session.dialog = Picker("Hint: close it with Esc, then try", items, hint)
+    session.dialog = Picker("Stuck?", items, in_corner=True)
 
 
 def _putting_away(session: Session) -> Item:
-    return Item("Put the lesson away", "> brings it back", partial(_put_away, session, True))
+    return Item("Put the lesson away", "> undoes it", partial(_put_away, session, True))
 
 
 def _put_away(session: Session, away: bool) -> None:
     if record := session.lab.lesson:
         session.show(replace(session.lab, lesson=replace(record, put_away=away)))
-
-
-def _bare(text: str) -> str:
-    return text.replace("`", "")

@@ -115,7 +115,7 @@ def introduce(session: Session, with_task: bool = True) -> None:
     """Show what a person should know of a lab that has just opened."""
     lab = session.lab
     if lab.lesson and with_task:
-        learning.look(session)
+        learning.resume(session)
     elif lab.task and with_task:
         viewing.show_notes(session)
     elif not lab.study.fitted and not lab.study.listed_rows:
@@ -154,7 +154,7 @@ def mention_kept_work(session: Session) -> None:
     kept = resumable(damaged.append)
     if kept and kept == session.autosave.path:
         return
-    if kept and session.lab.lesson and _subject(kept) != session.lab.name:
+    if session.lab.lesson:
         return  # A lesson's first prompt matters more than other work.
     if kept and damaged:
         session.say(

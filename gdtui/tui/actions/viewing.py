@@ -15,7 +15,7 @@ from gdtui.text.numbers import number
 from gdtui.text.words import count, listed
 from gdtui.tui.dialogs import Form, Item, Pager, Picker, Row, prompt
 from gdtui.tui.layout import PINNED, chart_in, charts_in_turn, shown_panes, tab_order
-from gdtui.tui.lesson_card import card_of
+from gdtui.tui.lesson_card import card_of, place_in
 from gdtui.tui.session import Session
 
 
@@ -131,9 +131,10 @@ def reveal(session: Session) -> None:
 
     made = count(len(shown.all_guesses), "guess", "guesses")
     items = [Item("No, keep guessing", "", lambda: None), Item("Yes, reveal it", "", go_ahead)]
-    session.dialog = Picker(
-        "Reveal the optimum?", items, f"It cannot be undone. {made} will stay on record."
-    )
+    text = f"It cannot be undone. {made} will stay on record."
+    if (place := place_in(session.lab, session.view)) and place.has_guessing_ahead:
+        text += " The lesson has more guessing to come, which would then not be counted."
+    session.dialog = Picker("Reveal the optimum?", items, text)
 
 
 def switch_theme(session: Session) -> None:

@@ -65,7 +65,7 @@ def line_beneath(session: Session, scene: Scene, card: Card | None) -> Message:
         return Message(f"Running: step {scene.lab.race.step:,} of at most {goal.step:,}…", "key")
     in_parameters = scene.view.typing and scene.view.typing.input != "cell"  # where > is only text
     if card and card.prompt and not in_parameters:  # The usual line would give its answers away.
-        return session.message or Message(card.prompt, "dim")
+        return session.message or Message(card.prompt, "warn" if card.left_behind else "dim")
     return session.message or narration(scene, line_room(scene.view))
 
 

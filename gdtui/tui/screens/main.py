@@ -58,7 +58,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._left = [DataPane("data"), ParametersPane("parameters"), ComparePane("compare")]
         self._logs = LogPane("log"), LogPane("log")
         self._charts = [LateChartPane("fit"), LateChartPane("loss"), LateChartPane("chart")]
-        self._panes: list[Pane] = [*self._left, *self._charts, *self._logs]
+        self._over_log = ParametersPane("parameters")  # for when a lesson has taken its room
+        self._panes: list[Pane] = [*self._left, *self._charts, *self._logs, self._over_log]
         self._lesson = LessonStrip()
         yield self._status
         yield self._lesson
@@ -68,6 +69,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 yield Horizontal(*self._charts[:2], id="pinned")
                 yield self._charts[2]
                 yield self._logs[1]
+                yield self._over_log
         yield self._line
         yield self._editor
         yield KeyFooter()
@@ -79,7 +81,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def show(self, scene: Scene) -> None:
         session = self.session
         self._arrange(scene)
-        self._lesson.show(card := card_of(session.lab, scene.view))
+        self._lesson.show(card := card_of(session.lab, scene.view), scene.view.size[0])
         self._status.withholds_verdict = bool(card and card.is_question)
         self._status.show(scene, self.palette)
         for pane in self._panes:
@@ -147,14 +149,16 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def _arrange(self, scene: Scene) -> None:
         lab, view = scene.lab, scene.view
         shown, single, wide = shown_panes(lab, view), is_single(view), is_wide(lab, view)
+        crowded = is_crowded(lab, view) and not single
         spare_log = self._logs[1] if wide or single else self._logs[0]
+        spares = spare_log, self._left[1] if crowded else self._over_log
         for pane in self._panes:
-            if pane.display != (wanted := pane.pane in shown and pane is not spare_log):
+            if pane.display != (wanted := pane.pane in shown and pane not in spares):
                 pane.display = wanted
         classes = {
             "-wide": wide,
             "-single": single,
-            "-crowded": is_crowded(lab, view) and not single,
+            "-crowded": crowded,
             "-charted": single and "chart" in shown,
             "-sharing": single and len(shown) > 1,
             "-narrow": view.size[0] < ONE_LINE_WIDTH,
