@@ -121,6 +121,11 @@ class Lab:
         in_hand = subject.number if subject.kind == "guess" else self.in_hand
         return replace(self, selected=subject, active=active, in_hand=in_hand)
 
+    def so_far(self) -> "Lab":
+        """Give a copy for another thread, since looking ahead along a run makes it grow."""
+        runs = tuple(run.so_far() for run in self.race.runs)
+        return replace(self, race=replace(self.race, runs=runs))
+
     def toward(self, target: StepTarget, seconds: float = math.inf) -> tuple["Lab", bool]:
         """Step as far as that much time allows, and say whether that is the whole way."""
         self.require_descent()

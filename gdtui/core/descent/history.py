@@ -1,5 +1,7 @@
 """Every state of a run, in one growing array."""
 
+from copy import copy
+
 import numpy as np
 
 from gdtui.core.data import Flags, Floats
@@ -48,6 +50,12 @@ class History:
         """Take in as many of the rows just filled as have been judged."""
         self._converged[self.last + 1 :][: len(converged)] = converged
         self.last += len(converged)
+
+    def so_far(self) -> "History":
+        """Share the rows but not the room after them, so that each can grow by itself."""
+        twin = copy(self)
+        twin._states, twin._converged = self.states, self.converged
+        return twin
 
     def until(self, step: int) -> "History":
         return History(self._states[: step + 1], self._converged[: step + 1])

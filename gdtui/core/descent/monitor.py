@@ -61,7 +61,8 @@ class Monitor:
             stuck &= steps >= self._hovers_from()
         place = int(stuck.argmax()) if stuck.any() else len(steps) - 1
         self._best, self.best_at = float(best[place + 1]), int(best_at[place])
-        self._peaks[-1] = max(self._peaks[-1], float(distances.max()))
+        # A copy of the monitor shares the list, so it is replaced and never changed.
+        self._peaks = [*self._peaks[:-1], max(self._peaks[-1], float(distances.max()))]
         if stuck.any():
             self.hovering_at, self.blown_up_at = int(steps[place]), None
 

@@ -57,9 +57,9 @@ class Run:
         return branch
 
     def so_far(self) -> "Run":
-        """Give a copy that stays as it is, for another thread to read while this one grows."""
+        """Give a copy that grows by itself, for another thread to use while this one grows."""
         still = copy(self)
-        still.history, still.monitor = copy(self.history), copy(self.monitor)
+        still.history, still.monitor = self.history.so_far(), copy(self.monitor)
         still.stepper = self.stepper.twin()
         return still
 

@@ -95,7 +95,8 @@ def _ask_name(session: Session, chosen: Export) -> None:
 
     def write(path: Path) -> None:
         session.start(
-            partial(chosen.save, lab, path), lambda _: session.say(f"Wrote {path}.", "good")
+            partial(chosen.save, lab.so_far(), path),
+            lambda _: session.say(f"Wrote {path}.", "good"),
         )
 
     usual = f"{_stem(session)}-{chosen.file_name}"
@@ -109,7 +110,7 @@ def _ask_name(session: Session, chosen: Export) -> None:
 
 
 def _ask_picture(session: Session, chart: str) -> None:
-    lab, view = session.lab, session.view.charts
+    lab, view = session.lab.so_far(), session.view.charts
 
     def write(path: Path) -> None:
         session.start(

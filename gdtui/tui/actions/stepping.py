@@ -2,8 +2,9 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
-from gdtui.core.diagnosis.verdict import Outlook, final_outlook
+from gdtui.core.diagnosis.verdict import Outlook, final_outlook, outlook
 from gdtui.lab.changes import runs
 from gdtui.lab.options.specs import RUN_SETTINGS
 from gdtui.lab.race import StepTarget
@@ -138,4 +139,7 @@ def apply_cure(session: Session) -> None:
         else:
             session.say("There is nothing to fix.")
 
-    session.start(lambda progress: final_outlook(run, step, progress), take)
+    if (ahead := outlook(run, step)).provisional:
+        session.start(partial(final_outlook, run.so_far(), step), take)
+    else:
+        take(ahead)
