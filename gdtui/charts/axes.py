@@ -10,6 +10,7 @@ from gdtui.core.data import Floats
 from gdtui.text.numbers import round_below
 
 FARTHEST = 1e300
+STRETCH = 0.25  # An elastic axis may grow by this share.
 
 
 class Axis(NamedTuple):
@@ -20,6 +21,7 @@ class Axis(NamedTuple):
     date_origin: float | None = None  # On an axis of dates, 0 is so many days after 1970-01-01.
     ticked: tuple[float, float] | None = None  # Only this stretch has ticks.
     hidden: bool = False
+    elastic: bool = False  # It may grow, so that its ticks are whole rows apart.
     labels: tuple[tuple[float, str], ...] = ()  # These take the place of round ticks.
 
     def share(self, values: ArrayLike) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from gdtui.charts import rows
 from gdtui.charts.description import Chart
 from gdtui.charts.kinds import fit, landscape, loss, overfit, residuals, response, slice, surface
+from gdtui.charts.memo import remembered
 from gdtui.charts.picture import ChartView
 from gdtui.lab.lab import Lab
 from gdtui.text.errors import InputError
@@ -25,7 +26,7 @@ CHARTS: dict[str, Callable[[Lab, ChartView], Chart]] = {
 def available(lab: Lab) -> list[str]:
     if not lab.study.fitted:
         return ["Fit"]
-    lacking = _lacking(lab)
+    lacking = remembered(lab, "lacking", lambda: _lacking(lab))
     return [name for name in CHARTS if name not in lacking]
 
 

@@ -1,6 +1,7 @@
 """The way in for a terminal: from a chart's name and a lab to cells and a legend."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from gdtui.text.progress import Progress
 __all__ = ["Picture", "draw", "guess_at", "load", "prepare", "slow_work"]
 
 _SMALLEST = (12, 4)
+_CRAMPED_BELOW = 14  # rows
 
 
 class Picture(NamedTuple):
@@ -32,8 +34,9 @@ def draw(name: str, lab: Lab, view: ChartView, size: Size) -> Picture:
     """Draw the chart, or raise an InputError that says why there is none. The lab is only read."""
     if not _fits(size):
         raise InputError("Too small to draw.")
-    chart = CHARTS[name](lab, view)
-    return Picture(paint(chart, size), legend_of(chart, size[0] - 2))
+    chart = CHARTS[name](lab, replace(view, cramped=size[1] < _CRAMPED_BELOW))
+    legend, unnamed = legend_of(chart, size[0] - 2)
+    return Picture(paint(chart, size, unnamed), legend)
 
 
 def guess_at(lab: Lab, view: ChartView, size: Size, x: int, y: int) -> Values | None:

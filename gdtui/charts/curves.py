@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gdtui.charts.axes import Axis
+from gdtui.charts.axes import STRETCH, Axis
 from gdtui.core.data import Floats
 
 _INTERVALS = 2048
@@ -61,12 +61,14 @@ def zero_line(x: Floats, y: Floats, values: Floats) -> Floats:
 
 def _enough(y: Floats, y_axis: Axis) -> slice | np.ndarray:
     """Choose every so many samples or, if none of those will do, each strip's top and bottom."""
-    seen = y.clip(y_axis.low, y_axis.high)
+    span = y_axis.high - y_axis.low
+    ends = y_axis.low - STRETCH * span, y_axis.high + STRETCH * span
+    seen = y.clip(*ends)
     for stride in _STRIDES:
-        drawn = np.interp(_SHARES, _SHARES[::stride], y[::stride]).clip(y_axis.low, y_axis.high)
+        drawn = np.interp(_SHARES, _SHARES[::stride], y[::stride]).clip(*ends)
         # A few samples may be lost where the function's domain ends.
         lost = (np.isnan(drawn) & np.isfinite(y)).sum()
-        if lost <= 8 and not (abs(drawn - seen) > _CLOSE * (y_axis.high - y_axis.low)).any():
+        if lost <= 8 and not (abs(drawn - seen) > _CLOSE * span).any():
             return slice(None, None, stride)
     strips = y[:-1].reshape(_STRIPS, -1)
     firsts = np.arange(_STRIPS) * strips.shape[1]

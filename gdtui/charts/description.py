@@ -14,7 +14,6 @@ from gdtui.core.data import Floats
 BANDS = 10
 STEP_DOT = "•"
 NO_VALUE = "░"
-UNITS = "·"  # A remark with this marker says what a ′ after a parameter means.
 
 
 class Series(NamedTuple):

@@ -20,6 +20,7 @@ HELD_OUT = Series("warn", "○", "held out")
 TEST = HELD_OUT._replace(label="test")
 _RUN_MARKERS = "▲■▼◇□△"
 _STEPS_AN_OCTAVE = 32
+_FEW_RUNS = 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class ChartView:
     angle: int = 0  # The surface is turned so many degrees from looking along its valley.
     loss_axis: LossAxis | None = None
     fine: bool = False  # It is for a picture, which shows far more detail than cells do.
+    cramped: bool = False  # It has so few cells that a whole race's lines would be a blur.
 
 
 class Look(NamedTuple):
@@ -57,10 +59,20 @@ def loss_name(objective: Objective) -> str:
     return f"{objective.loss.label} + penalty" if objective.penalty else objective.loss.label
 
 
-def shown_entries(lab: Lab) -> list[Entry]:
-    """Return the optimum, the runs and the guess in hand."""
-    held = Subject("guess", lab.guess.number if lab.guess else 0)
-    return [each for each in entries(lab) if each.subject.kind != "guess" or each.subject == held]
+def shown_entries(lab: Lab, one_run: bool = False) -> list[Entry]:
+    """Return the optimum, the guess in hand, and the runs or only the active one."""
+    wanted = {"guess": lab.guess.number if lab.guess else 0}
+    if one_run:
+        wanted["run"] = lab.active
+    return [
+        each
+        for each in entries(lab)
+        if each.subject.kind not in wanted or each.subject.number == wanted[each.subject.kind]
+    ]
+
+
+def follows_one_run(lab: Lab, view: ChartView) -> bool:
+    return view.cramped and len(lab.runs) > _FEW_RUNS
 
 
 def other_guesses(lab: Lab) -> list[Entry]:

@@ -65,6 +65,14 @@ def y_range(lab: Lab) -> tuple[float, float]:
     return (0.0, 1.0) if lab.loss.classifies else lab.model.data.y_range
 
 
+def y_ends(lab: Lab) -> tuple[float, float]:
+    """Return the least and the greatest y, counting any rows held out."""
+    ends = [*y_range(lab)]
+    if (test := lab.study.dataset.test) is not None and not lab.loss.classifies:
+        ends += test.y_range
+    return min(ends), max(ends)
+
+
 def x_axis(lab: Lab, column: int) -> Axis:
     name, ends = data_of(lab).x_names[column], [*x_range(lab, column)]
     if (test := lab.study.dataset.test) is not None:
@@ -74,12 +82,10 @@ def x_axis(lab: Lab, column: int) -> Axis:
 
 def y_axis(lab: Lab) -> Axis:
     """Return an axis for y. It reaches zero where that is near, since descent starts there."""
-    name, (low, high) = data_of(lab).y_name, y_range(lab)
+    name, (low, high) = data_of(lab).y_name, y_ends(lab)
     if classes := class_names(lab):
         # Every row is at the top or the bottom, so the axis's name needs room beyond them.
         return around(low, high, f"P({name}={classes[1]})", 0.16)
-    if (test := lab.study.dataset.test) is not None:
-        low, high = min(low, test.y_range[0]), max(high, test.y_range[1])
     if (sigma := sampled(lab).sigma) is not None:
         # One wide bar must not shrink all the rest.
         bar = min(float(np.median(sigma)), high - low)

@@ -33,6 +33,8 @@ def column(
     In an `even` column, as in one that is added up, none has more decimals than the largest.
     """
     numbers = {value for value in values if value is not None}
+    if even and (powers := _with_exponents(numbers, width)):
+        return [("" if value is None else powers[value]).rjust(width) for value in values]
     lefts = {_left_of_point(value) for value in (*numbers, *anchors)}
     most = _decimals(max(map(abs, numbers), default=0), 6) if even else width
     lined: dict[float, str] = {}
@@ -60,6 +62,22 @@ def contrasted(*values: float) -> list[str]:
         if len(set(texts)) == len(set(values)):
             return texts
     return [number(value, 4) for value in values]
+
+
+def _with_exponents(numbers: set[float], width: int) -> dict[float, str]:
+    """Where the largest number needs an exponent, all have one, so that the points stay in line."""
+    largest = max(map(abs, numbers), default=0)
+    if largest < 1e5 or not math.isfinite(sum(numbers)) or "e" not in figure(largest, width):
+        return {}
+    for decimals in range(min(width - 5, 5), 0, -1):
+        parts = {each: f"{each:.{decimals}e}".split("e") for each in numbers}
+        longest = max(len(str(int(power))) for _, power in parts.values())
+        texts = {
+            each: f"{digits}e{int(power):<{longest}}" for each, (digits, power) in parts.items()
+        }
+        if max(map(len, texts.values())) < width:
+            return texts if len(set(texts.values())) == len(texts) else {}
+    return {}
 
 
 def _digits(width: int) -> int:

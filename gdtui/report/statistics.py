@@ -35,7 +35,7 @@ def statistics(lab: Lab) -> list[str]:
     lines += [
         "",
         "How least squares is found" if lab.study.has_rows else "How it is found",
-        *(f"  {line}" for line in model.derivation()),
+        *(f"  {line.replace('−', '-')}" for line in model.derivation()),
     ]
     if not lab.study.has_rows:
         return lines
@@ -61,8 +61,8 @@ def _of_classes(lab: Lab) -> list[str]:
     return [
         "",
         "How it is found",
-        "  A row's probability is p = 1 / (1 + exp(−logit)).",
-        "  Its loss is −ln p if its class counts as 1, and else −ln(1 − p).",
+        "  A row's probability is p = 1 / (1 + exp(-logit)).",
+        "  Its loss is -ln p if its class counts as 1, and else -ln(1 - p).",
         "  There is no closed form, so Newton's method finds the optimum.",
         "",
         "How well each line fits",

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import numpy as np
 from rich.color import Color
 from rich.style import Style
 from textual.theme import Theme
@@ -42,6 +43,8 @@ _PAPERS = {
     "field": (236, 254, "underline"),
     "cursor": (24, 153, "reverse"),
 }
+# On the usual paper these come out as "dim" does, but they can also be read on the cursor's.
+_FAINT = ("rgba(255,255,255,0.55)", "rgba(0,0,0,0.575)")
 _ATTRIBUTES = ("bold", "dim", "reverse", "underline")
 _BOLD = ("title", "focus-title", "key")
 _BANDS = (
@@ -49,6 +52,7 @@ _BANDS = (
     (231, 255, 254, 253, 252, 251, 250, 249, 248, 247),
 )
 _TRUE_BANDS = (((8, 10, 24), (62, 84, 128)), ((255, 255, 250), (150, 170, 200)))
+_TRUE_HEAT = ((52, 28, 98), (44, 104, 142), (40, 160, 128), (186, 176, 56))
 _HEAT = (17, 18, 19, 25, 31, 30, 29, 64, 100, 136)
 _TEXTURES = "  . . : :░"  # for bands where there are too few colours: rings, denser outward
 
@@ -74,6 +78,7 @@ def theme_for(name: str, depth: Depth) -> Theme:
         dark=not side,
         variables={
             **{f"ink-{role}": colour for role, colour in ink.items()},
+            "ink-faint": _FAINT[side],
             "paper-bar": paper["bar"],
             "paper-cursor": paper["cursor"],
             "field-style": "none",
@@ -105,6 +110,7 @@ def _terminal_theme() -> Theme:
         ansi=True,
         variables={
             **inks,
+            "ink-faint": usual,
             "ansi-background": "ansi_black",
             "ansi-foreground": "ansi_white",
             "paper-bar": usual,
@@ -128,6 +134,8 @@ class Palette(dict[Cell, tuple[str, Style]]):
 
     def __missing__(self, cell: Cell) -> tuple[str, Style]:
         glyph, ink, paper = cell
+        if glyph == "−":  # One sum has one kind of minus, and it is the kind that code takes.
+            glyph = "-"
         if paper.startswith(("band", "heat", "chip")) and self._depth in ("16", "none"):
             glyph, ink, paper = _textured(glyph, ink, paper)
         if (ink, paper) not in self._styles:
@@ -137,7 +145,9 @@ class Palette(dict[Cell, tuple[str, Style]]):
 
     def _definition(self, ink: str, paper: str) -> str:
         if self._depth in ("truecolor", "256"):
-            colours = f"{self._colour(ink, _INKS)} on {self._colour(paper, _PAPERS)}"
+            inks = self._colour(ink, _INKS), self._colour(paper, _PAPERS)
+            # A point's colour goes behind it, where it shows only if it differs from the contour's.
+            colours = " on ".join(reversed(inks) if paper == "chip" else inks)
             return f"bold {colours}" if ink in _BOLD else colours
         words = f"{_INKS[ink][2]} {_PAPERS[paper][2]}".split()
         return " ".join(word for word in words if self._depth == "16" or word in _ATTRIBUTES)
@@ -145,15 +155,11 @@ class Palette(dict[Cell, tuple[str, Style]]):
     def _colour(self, role: str, table: dict[str, tuple[int, int, str]]) -> str:
         if role in table:
             return _hex(table[role][:2][self._light])
-        band = int(role[-1])
-        if role.startswith("heat"):
-            return _hex(_HEAT[band])
+        band, is_heat = int(role[-1]), role.startswith("heat")
         if self._depth == "256":
-            return _hex(_BANDS[self._light][band])
-        mixed = (
-            round(low + (high - low) * band / 9)
-            for low, high in zip(*_TRUE_BANDS[self._light], strict=True)
-        )
+            return _hex((_HEAT if is_heat else _BANDS[self._light])[band])
+        stops = np.array(_TRUE_HEAT if is_heat else _TRUE_BANDS[self._light])
+        mixed = (round(np.interp(band, np.linspace(0, 9, len(stops)), each)) for each in stops.T)
         return "rgb({},{},{})".format(*mixed)
 
 

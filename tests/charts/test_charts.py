@@ -9,10 +9,12 @@ import pytest
 from rich.cells import cell_len
 
 from gdtui.charts import cells
+from gdtui.charts.axes import Axis
 from gdtui.charts.catalogue import CHARTS, available
-from gdtui.charts.description import Arrow, Contours
+from gdtui.charts.description import Arrow, Backdrop, Chart, Contours, Level, Series
 from gdtui.charts.drawing import adapter
 from gdtui.charts.drawing.canvas import spans_width
+from gdtui.charts.drawing.painting import paint
 from gdtui.charts.picture import ChartView, path_steps
 from gdtui.core.data import Data
 from gdtui.core.descent.run import Run
@@ -21,7 +23,7 @@ from gdtui.lab.changes.runs import racing, with_options, with_rate, with_run_kep
 from gdtui.lab.data.source import empty_source, source_of
 from gdtui.lab.opening import open_lab
 from gdtui.lab.options import planning
-from gdtui.lab.race import StepTarget
+from gdtui.lab.race import StepTarget, run_labels
 from gdtui.report.glyphs import ascii_for
 
 SMALL, LARGE = (38, 11), (98, 23)  # These are the chart's sizes at 80×24 and at 160×48.
@@ -161,6 +163,27 @@ def test_runs_on_one_path_share_it(chart):
     assert len(places_of(canvas, "▲")) == len(places_of(canvas, "■")) == 1
 
 
+def test_lines_that_share_cells_keep_all_their_dots():
+    backdrop = Backdrop(Axis(0, 1), Axis(0, 1))
+    levels = [Level(0.47, Series("optimum")), Level(0.53, Series("run0"))]
+    assert "⣉" * 20 in paint(Chart(backdrop, levels, []), SMALL).text()
+
+
+@pytest.mark.parametrize("chart", ["Fit", "Slice", "Residuals"])
+@pytest.mark.parametrize("size", [SMALL, (78, 18), LARGE])
+def test_ticks_are_evenly_spaced(chart, size):
+    rows = [y for _, y in places_of(drawn(game_time(13), chart, size), "┤")]
+    assert len(set(np.diff(rows))) == 1
+
+
+def test_a_small_chart_follows_one_run_of_a_race_and_a_large_one_names_them_all():
+    lab = race(3)
+    assert set(line_cells(drawn(lab, "Fit"))) == {"optimum", "run0"}
+    assert len(line_cells(drawn(lab, "Fit", LARGE))) == 7
+    landscape = drawn(lab, "Landscape", (78, 18)).text()
+    assert all(label in landscape for label in run_labels(lab.runs))
+
+
 def test_a_lines_marker_is_outside_the_axes_and_the_data_is_inside():
     canvas = drawn(with_guess(game_time(13), (0.2, 2)), "Fit")
     ((right_axis, _),) = places_of(canvas, "┘")
@@ -252,7 +275,7 @@ def test_one_outlier_among_many_rows_still_shows(chart):
     canvas = drawn(lab.at(lab.race.finish()), chart, (60, 20))
     upper = "".join(canvas.text().splitlines()[:6])
     assert (upper.count("·"), upper.count("●")) == (1, 0)
-    assert "●" in canvas.text()
+    assert set("•●") & set(canvas.text())
 
 
 def lean_of_the_innermost_bands(canvas):

@@ -89,7 +89,7 @@ def test_fit_shows_each_rows_error_bar(tmp_path):
     lab = open_lab(str(path), {"sigma": "dy"})
     (bars,) = marks_of(described(lab, "Fit"), ErrorBars)
     assert bars.sigma.tolist() == [0.5, 1, 2, 1]
-    canvas = drawn(lab, "Fit", LARGE)
+    canvas = drawn(lab, "Fit", (98, 40))
     uprights = [x for x, _ in places_of(canvas, "│")]
     first, second, third, _ = (uprights.count(x) for x, _ in sorted(places_of(canvas, "●")))
     assert 0 < first < second < third

@@ -50,4 +50,4 @@ def test_a_log_axis_has_round_ticks():
 
 
 def test_an_axis_keeps_to_one_notation():
-    assert list(ticks(Axis(0, 1.6e5), 4).labels.values()) == ["0", "5e4", "1e5", "1.5e5"]
+    assert list(ticks(Axis(0, 1.6e5), 4).labels.values()) == ["0", "50k", "100k", "150k"]

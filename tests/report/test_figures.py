@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gdtui.report.figures import column, contrasted, figure
+from gdtui.text.widths import aligned
 
 
 def point(text):
@@ -24,6 +25,14 @@ def test_an_even_column_rounds_all_to_the_decimals_of_the_largest():
         "     1234.57",
         "        0.12",
     ]
+
+
+def test_an_even_column_has_one_notation():
+    assert column([825_200_000, 3_450_647], 8, even=True) == [" 8.252e8", " 3.451e6"]
+
+
+def test_a_report_lines_its_points_up():
+    assert aligned([["a", "0.41"], ["b", "12.5"]], "") == ["a   0.41", "b  12.5"]
 
 
 def test_anchors_hold_the_point_still_as_a_value_shrinks():

@@ -33,4 +33,4 @@ def test_opening_each_dialog(size):
         for key, shown in titles.items():
             assert cost(terminal, key, shown) < 4000, key
             cost(terminal, "esc", "q quit")
-        assert cost(terminal, "c", "0.41·") < 4500  # the dialog, and then its chart
+        assert cost(terminal, "c", "0.41·") < 4000  # the dialog, and then its chart

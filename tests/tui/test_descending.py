@@ -23,7 +23,7 @@ def now(app):
 
 def test_stepping_on_and_back_follows_the_textbook_loop(sit):
     app = sit()
-    assert "a ← 0 − 0.0002×(-1052) = 0.2104" in app.text
+    assert "a ← 0 - 0.0002×(-1052) = 0.2104" in app.text
     assert "step 12 " in app.press("NNnnnPp")
     assert now(app) == by_hand([(0.0002, 0.2)] * 12)
     assert "step 0 " in app.press("PP")
@@ -68,8 +68,8 @@ def test_a_long_run_can_be_stopped(sit):
 
 def test_scaling_goes_on_and_back_to_the_examples_own_rates(sit):
     app = sit()
-    assert "a′ ← 0 − 0.1×" in app.press("s")
-    assert "b = b′ − 2.12132×a′" in app.press("tab z")
+    assert "a′ ← 0 - 0.1×" in app.press("s")
+    assert "b = b′ - 2.12132×a′" in app.press("tab z")
     assert "step 62 · converged" in app.press("e")
     assert "step 357 · converged" in app.press("s e")
 

@@ -21,7 +21,7 @@ def optimum(app):
 def test_a_named_curve_is_previewed_before_it_is_applied(sit):
     app = sit(DECAY.encode())
     before = app.lab
-    assert "y = 5·exp(−0.693147·t) + 1" in app.press("c tab c")
+    assert "y = 5·exp(-0.693147·t) + 1" in app.press("c tab c")
     assert app.lab is before
     app.press("enter")
     assert optimum(app) == [5, np.log(2), 1]

@@ -18,7 +18,7 @@ def test_zoomed_data_adds_up_the_slopes_that_the_log_uses(sit):
     app.click("stages predicted")
     screen = app.press("z")
     assert shows(screen, "10 4 0 4 16 -80 -8", "1334 -5260 -148", "266.8 -1052 -29.6")
-    assert "∂/∂a = −2·error·time" in screen
+    assert "∂/∂a = -2·error·time" in screen
     assert "-5260" in sit(size=(160, 48)).text
 
 
@@ -34,7 +34,7 @@ def test_every_pane_shows_the_loss_in_use(sit):
 
 
 def test_a_scaled_update_comes_with_its_way_back(sit):
-    assert shows(sit(scale="standard").text, "a′ ← ", "a = 0.0707107×a′, b = b′ − 2.12132×a′")
+    assert shows(sit(scale="standard").text, "a′ ← ", "a = 0.0707107×a′, b = b′ - 2.12132×a′")
 
 
 def test_a_zoomed_chart_keeps_the_parameters_and_the_loss_in_view(sit):
@@ -52,7 +52,7 @@ def test_compare_turns_for_many_parameters_and_the_arrows_turn_with_it(sit):
 
 def test_a_function_is_worked_out_with_its_slopes(sit):
     screen = sit("rosenbrock", function="a^2 - b^2", start="3,2").text
-    assert shows(screen, "= 3² − 2² = 5", "∂f/∂b = −2·b", "= −2·2 = -4", "there is no optimum")
+    assert shows(screen, "= 3² - 2² = 5", "∂f/∂b = -2·b", "= -2·2 = -4", "there is no optimum")
     assert "excess" not in screen
 
 

@@ -31,7 +31,7 @@ def test_the_first_screen_names_nothing_advanced(sit):
 def test_the_statistics_work_out_the_closed_form(sit):
     screen = sit(guess=["0.5,2"]).press("S")
     assert "Sxy / Sxx = 410 / 1000 = 0.41" in screen
-    assert "14.8 − 0.41×30 = 2.5" in screen
+    assert "14.8 - 0.41×30 = 2.5" in screen
     assert "-13.7172" in screen
     assert "At 60, stages is 27.1 by the optimum, 0 by the descent" in sit().press("= 60 enter")
 

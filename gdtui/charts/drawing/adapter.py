@@ -35,6 +35,10 @@ def load() -> Any:
     return _bare(plotext.figure)
 
 
+def is_dots(glyph: str) -> bool:
+    return "\u2800" <= glyph <= "\u28ff"
+
+
 def whole(shares: Floats, size: Size) -> Indices:
     """Return the square of a grid that each point is in, or else the nearest at the edge."""
     counts = np.array(size)[:, None]

@@ -1,15 +1,18 @@
 """Writes the words on a chart: the lines' tags, the name of y, and what is off the chart."""
 
 import math
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from rich.cells import cell_len
 
 from gdtui.charts.description import NO_VALUE, Line, Mark, Marker, Points, Series
-from gdtui.charts.drawing.canvas import clipped
+from gdtui.charts.drawing.adapter import is_dots
+from gdtui.charts.drawing.canvas import clipped, to_left
 from gdtui.charts.drawing.clipping import clip, inside
-from gdtui.charts.drawing.plot import Plot
+from gdtui.charts.drawing.plot import NAMES_FROM, Plot
 from gdtui.core.data import Floats
 
 
@@ -52,10 +55,12 @@ def write_tags(plot: Plot, marks: list[Mark]) -> None:
         wanted = int(min(max(down, 0), 1) * plot.rows)
         row = min(max(wanted, row + 1), plot.rows - len(ends) + place)
         side, series = side_of(1, down), line.series
-        tag = (side.arrow if side else "├") + series.marker
+        tag = series.marker
         if plot.margin > 2:
             tag += " " + clipped(series.label, plot.margin - 3)
-        plot.canvas.write(plot.left + plot.columns, row, tag, series.ink)
+        if side:
+            plot.canvas.write(plot.left + plot.columns, row, side.arrow, series.ink)
+        plot.canvas.write(plot.left + plot.columns + 1, row, tag, series.ink)
 
 
 def _last(values: Floats) -> float:
@@ -85,6 +90,22 @@ def write_captions(plot: Plot, marks: list[Mark]) -> None:
         _write(plot, text, series.ink, (rows[::-1] if side is _BELOW else rows)[: room + 1])
 
 
+def write_key(plot: Plot, unnamed: Sequence[Series]) -> None:
+    """Name the series in a corner, if the chart is large and has no margin that names them."""
+    if not unnamed or plot.margin or plot.canvas.width < NAMES_FROM or plot.rows < len(unnamed) + 4:
+        return
+    texts = [clipped(f" {each.marker} {each.label}", plot.columns // 4) for each in unnamed]
+    width = max(map(cell_len, texts)) + 1
+    corners = [
+        (column, row)
+        for row in (0, plot.rows - len(texts))
+        for column in (plot.left + plot.columns - width, plot.left)
+    ]
+    column, top = min(corners, key=lambda corner: _hidden(plot, corner, width, len(texts)))
+    for row, (text, series) in enumerate(zip(texts, unnamed, strict=True), top):
+        plot.canvas.write(column, row, to_left(text, width), series.ink)
+
+
 def _absence(plot: Plot, mark: Mark) -> _Absence | None:
     if not isinstance(mark, Line | Points | Marker) or not mark.series.label:
         return None
@@ -103,19 +124,22 @@ def _write(plot: Plot, text: str, ink: str, rows: list[int]) -> None:
     """Write at the left or right end of one of the rows, best first."""
     text = clipped(text, plot.columns)
     width = cell_len(text)
-
-    def hidden(corner: tuple[int, int]) -> int:
-        column, row = corner
-        return sum(_worth(cell[0]) for cell in plot.canvas.rows[row][column : column + width])
-
     ends = (plot.left, plot.left + plot.columns - width)
-    plot.canvas.write(*min(((end, row) for row in rows for end in ends), key=hidden), text, ink)
+    corners = ((end, row) for row in rows for end in ends)
+    plot.canvas.write(*min(corners, key=lambda corner: _hidden(plot, corner, width)), text, ink)
 
 
+def _hidden(plot: Plot, corner: tuple[int, int], width: int, height: int = 1) -> int:
+    column, top = corner
+    rows = plot.canvas.rows[top : top + height]
+    return sum(_worth(cell[0]) for row in rows for cell in row[column : column + width])
+
+
+@cache
 def _worth(glyph: str) -> int:
     """A bit of a line is a small loss, a point is a great one, and words are never covered."""
     if glyph in (" ", "▀", NO_VALUE):
         return 0
-    if glyph in ("┊", "·") or "\u2800" <= glyph <= "\u28ff":
+    if glyph in ("┊", "·") or is_dots(glyph):
         return 1
     return 1000 if glyph.isalpha() else 50

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Container, Sequence
+from functools import reduce
 from itertools import takewhile
+from operator import or_
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from gdtui.charts.description import (
     Path,
     Points,
     Samples,
+    Series,
     Sticks,
 )
 from gdtui.charts.drawing import adapter, captions, fills
@@ -36,11 +39,12 @@ _ARROWHEADS = ">↘↓↙<↖↑↗"
 _CELLS_A_SAMPLE = 8
 
 
-def paint(chart: Chart, size: Size) -> Canvas:
+def paint(chart: Chart, size: Size, unnamed: Sequence[Series] = ()) -> Canvas:
     plot = backdrop_plot(chart.backdrop, size).copy()
     marks = _paint_marks(plot, chart.marks)
     captions.write_tags(plot, marks)
     captions.write_captions(plot, marks)
+    captions.write_key(plot, unnamed)
     return plot.canvas
 
 
@@ -48,11 +52,12 @@ def backdrop_plot(backdrop: Backdrop, size: Size) -> Plot:
     """Return the backdrop, painted. It is shared, so paint only on a copy."""
 
     def painted() -> Plot:
-        plot = empty_plot(size, backdrop.x, backdrop.y, backdrop.margin)
+        plot = empty.copy()
         _paint_marks(plot, backdrop.marks)
         return plot
 
-    return remembered(backdrop, size, painted)
+    empty = empty_plot(size, backdrop.x, backdrop.y, backdrop.margin)
+    return remembered(backdrop, size, painted) if backdrop.marks else empty
 
 
 def _paint_marks(plot: Plot, given: Sequence[Mark]) -> list[Mark]:
@@ -97,7 +102,7 @@ def _across(plot: Plot, level: Level) -> Line:
 
 
 def _take_turns(plot: Plot, layers: list[tuple[Glyphs, str]]) -> None:
-    """A cell has one ink, so series that run together have every other cell, like stripes.
+    """A cell has one ink, so series that run together take turns at it. Lines keep all their dots.
 
     The turn goes by a cell's place alone, so a step elsewhere does not change it.
     """
@@ -105,15 +110,19 @@ def _take_turns(plot: Plot, layers: list[tuple[Glyphs, str]]) -> None:
     for layer in layers:
         for place in layer[0]:
             claims.setdefault(place, []).append(layer)
-    for (column, row), rivals in claims.items():
-        glyphs, ink = rivals[0]
+    for place, rivals in claims.items():
+        (column, row), (glyphs, ink) = place, rivals[0]
+        glyph = glyphs[place]
         if len(rivals) > 1:
             # A step's dot says more than a stretch of line does.
-            rivals = [each for each in rivals if each[0][column, row] == STEP_DOT] or rivals
+            rivals = [each for each in rivals if each[0][place] == STEP_DOT] or rivals
             upright = (column, row - 1) in glyphs and (column - 1, row) not in glyphs
             turn = column + row if upright else column
             glyphs, ink = rivals[turn % len(rivals)]
-        plot.canvas.stamp(plot.left + column, row, glyphs[column, row], ink)
+            glyph = glyphs[place]
+            if adapter.is_dots(glyph):
+                glyph = chr(reduce(or_, (ord(each[0][place]) for each in rivals)))
+        plot.canvas.stamp(plot.left + column, row, glyph, ink)
 
 
 def _line(plot: Plot, line: Line | Path) -> Glyphs:

@@ -12,10 +12,10 @@ from gdtui.charts.axes import Axis
 from gdtui.charts.drawing import adapter
 from gdtui.charts.drawing.adapter import Glyphs, Labels, Place
 from gdtui.charts.drawing.canvas import Canvas, Size, clipped
-from gdtui.charts.drawing.ticks import ticks
+from gdtui.charts.drawing.ticks import on_whole_rows, ticks
 from gdtui.core.data import Floats
 
-_NAMES_FROM = 72  # From this width on, the margin has the lines' names as well as their markers.
+NAMES_FROM = 72  # From this width on, a chart has room for the lines' names within it.
 _NAME_WIDTH = 10
 
 
@@ -23,13 +23,15 @@ class Plot:
     """Places are columns and rows of the area between the axes, from its top left."""
 
     def __init__(self, size: Size, x: Axis, y: Axis, margin: bool) -> None:
-        self.canvas, self.x, self.y = Canvas(*size), x, y
         self.rows = size[1] if x.hidden else size[1] - 2
+        self._most_labels = min(max((self.rows + 1) // 2, 3), 7)
+        self.canvas, self.x = Canvas(*size), x
+        self.y = on_whole_rows(y, self.rows, self._most_labels)
         up, self.y_name = self._y_labels()
         self.left = max((len(label) for _, label in up), default=0) + 1
         self.margin = 0
         if margin:
-            self.margin = 3 + _NAME_WIDTH if size[0] >= _NAMES_FROM else 2
+            self.margin = 3 + _NAME_WIDTH if size[0] >= NAMES_FROM else 2
         self.columns = size[0] - self.left - self.margin
         across, x_name = (None, "") if x.hidden else self._x_labels()
         for row, text in enumerate(adapter.frame(self.area, across, up, margin)):
@@ -40,7 +42,7 @@ class Plot:
                     self.canvas.write(column, row, part, "border" if is_axis else "dim")
                 column += len(part)
         if x_name:
-            name = " " + clipped(x_name, 2 * self.columns // 3)
+            name = " " + clipped(x_name, 4 * self.columns // 5)
             self.canvas.write(self.left + self.columns - cell_len(name), self.rows, name, "dim")
 
     @property
@@ -76,7 +78,7 @@ class Plot:
     def _y_labels(self) -> tuple[Labels, str]:
         """Return as many labels as leave a row between each two, but two if that can be."""
         by_row: dict[int, str] = {}
-        for most in range(min(max((self.rows + 1) // 2, 3), 7), 1, -1):
+        for most in range(self._most_labels, 1, -1):
             labels, name = ticks(self.y, most)
             if by_row and len(labels) < 2:
                 break
@@ -101,9 +103,6 @@ class Plot:
 
 
 @lru_cache(maxsize=16)
-def _empty(size: Size, x: Axis, y: Axis, margin: bool) -> Plot:
-    return Plot(size, x, y, margin)
-
-
 def empty_plot(size: Size, x: Axis, y: Axis, margin: bool) -> Plot:
-    return _empty(size, x, y, margin).copy()
+    """It is shared, so paint only on a copy."""
+    return Plot(size, x, y, margin)

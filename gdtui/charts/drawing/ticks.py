@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from gdtui.charts.axes import Axis, round_above
+from gdtui.charts.axes import STRETCH, Axis, round_above
 from gdtui.charts.drawing.dates import date_ticks
 from gdtui.text.numbers import number, round_below
 
@@ -27,13 +27,38 @@ def ticks(axis: Axis, most: int) -> Ticks:
             return Ticks(labels, name)
     values = _round_values(low, high, most)
     if abs(low) < 1e4 * (high - low) or not values:
-        is_large = any(abs(value) >= 1e5 for value in values)  # One axis has one notation.
-        labels = {value: _short(value) if is_large else number(value, 8) for value in values}
-        return Ticks(labels, axis.name)
+        largest = max(map(abs, values), default=0)
+        return Ticks({value: _label(value, largest) for value in values}, axis.name)
     # Labels such as timestamps differ only in their last digits, so the rest goes in the name.
     first = values[0]
     name = f"{axis.name} {'+' if first < 0 else '−'} {number(abs(first), 15)}"
     return Ticks({value: number(value - first, 2) for value in values}, name)
+
+
+def on_whole_rows(axis: Axis, rows: int, most: int) -> Axis:
+    """Grow an elastic axis until its ticks are evenly spaced, each in the middle of a row."""
+    span = axis.high - axis.low
+    for count in range(most, 1, -1) if axis.elastic and axis.date_origin is None else ():
+        labels, name = ticks(axis, count)
+        values = list(labels)
+        step = values[1] - values[0] if len(values) > 2 else 0
+        apart = math.floor(step / span * rows)
+        if apart < 2 or step / apart * rows > (1 + STRETCH) * span:
+            continue
+        row, slack = step / apart, 0.035 * span  # The slack comes out of the axis's margins.
+        lowest = (1 - rows) * row / 2 if axis.low == -axis.high else axis.low + slack
+        low = row * (math.floor(lowest / row - 0.499) + 0.5)
+        if low <= axis.low + slack and low + row * rows >= axis.high - slack:
+            return Axis(low, low + row * rows, name, labels=tuple(labels.items()))
+    return axis
+
+
+def _label(value: float, largest: float) -> str:
+    """One axis has one notation, which its largest value decides."""
+    if largest < 1e5 or not value:
+        return number(value, 8)
+    unit, letter = (1e3, "k") if largest < 1e6 else (1e6, "M")
+    return number(value / unit, 8) + letter if largest < 1e9 else _short(value)
 
 
 def _short(value: float) -> str:

@@ -12,7 +12,6 @@ from matplotlib.patches import Patch
 from gdtui.charts.description import (
     NO_VALUE,
     STEP_DOT,
-    UNITS,
     Chart,
     Contours,
     Level,
@@ -41,7 +40,7 @@ def figure_of(chart: Chart, title: str, small_print: str) -> Figure:
         else:
             flat.draw(axes, chart)
         notes = (each for each in (*chart.legend, *chart.remarks) if isinstance(each, Series))
-        units = [f"′ means {each.label}" for each in notes if each.marker == UNITS]
+        units = [each.label for each in notes if not each.marker]
         _entitle(axes, title, " · ".join(filter(None, [small_print, *units])))
         if keys := _keys(chart):
             fitting = _LEGEND_LETTERS // (max(map(len, keys)) + 5)
@@ -109,14 +108,12 @@ def _keys(chart: Chart) -> dict[str, Artist]:
     filled = {mark.series for mark in marks if isinstance(mark, Contours)}
     keys: dict[str, Artist] = {}
     for series in (*chart.legend, *chart.remarks):
-        if not isinstance(series, Series) or series.marker in (UNITS, STEP_DOT):
+        if not isinstance(series, Series) or series.marker in ("", STEP_DOT):
             continue
         label = series.label.replace(" -", " −") + (" (off the chart)" if series in absent else "")
         is_line = series in lines or series.ink in dotted or "⠀" < series.marker <= "⣿"
         if series.marker == NO_VALUE:
             keys[label] = Patch(facecolor="white", edgecolor=INKS["border"], hatch="///")
-        elif not series.marker:
-            keys[label] = Line2D([], [], linestyle="none")
         elif series in filled:
             keys[f"{label}'s predictions"] = Patch(facecolor=RAMPS["heat"](0.5))
         elif is_line and series not in markers:

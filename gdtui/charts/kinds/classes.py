@@ -7,7 +7,7 @@ from gdtui.charts.axes import around, finite_range, round_above
 from gdtui.charts.curves import traced, zero_line
 from gdtui.charts.description import Backdrop, Chart, Line, Mark, Points, Series
 from gdtui.charts.memo import remembered
-from gdtui.charts.picture import ChartView, series_of, shown_entries
+from gdtui.charts.picture import ChartView, follows_one_run, series_of, shown_entries
 from gdtui.core.data import Floats
 from gdtui.core.models.model import Point
 from gdtui.lab.lab import Lab
@@ -50,7 +50,7 @@ def boundaries(lab: Lab, view: ChartView) -> Chart:
 
     marks: list[Mark] = [] if crowded else list(points)
     lines = []
-    for entry in shown_entries(lab):
+    for entry in shown_entries(lab, follows_one_run(lab, view)):
         (across, up), series = boundary(entry.point), _stroke(entry)
         if across.size:
             marks.append(Line(across, up, series))
@@ -86,7 +86,7 @@ def along_the_logit(lab: Lab, view: ChartView) -> Chart:
 
 def _stroke(entry: Entry) -> Series:
     """A line has no marker here, so its key is a stretch of it."""
-    return series_of(entry)._replace(marker="⠒")
+    return series_of(entry)._replace(marker="⠒⠒")
 
 
 def _parts(lab: Lab) -> list[tuple[rows.Rows, str]]:

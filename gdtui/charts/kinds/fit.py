@@ -3,11 +3,20 @@
 import numpy as np
 
 from gdtui.charts import rows
+from gdtui.charts.axes import around
 from gdtui.charts.curves import traced
 from gdtui.charts.description import Backdrop, Chart, ErrorBars, Line, Mark, Points, Series, Sticks
 from gdtui.charts.kinds import classes
 from gdtui.charts.memo import remembered
-from gdtui.charts.picture import DATA, HELD_OUT, ChartView, other_guesses, series_of, shown_entries
+from gdtui.charts.picture import (
+    DATA,
+    HELD_OUT,
+    ChartView,
+    follows_one_run,
+    other_guesses,
+    series_of,
+    shown_entries,
+)
 from gdtui.core.data import Floats
 from gdtui.core.models.model import Point
 from gdtui.lab.lab import Lab
@@ -26,7 +35,8 @@ def describe(lab: Lab, view: ChartView) -> Chart:
 
 def _lines(lab: Lab, view: ChartView) -> Chart:
     backdrop = remembered(lab.study, ("fit", lab.loss.classifies), lambda: _data_backdrop(lab))
-    data, shown, selected = rows.binned(lab), shown_entries(lab), selected_entry(lab)
+    data, selected = rows.binned(lab), selected_entry(lab)
+    shown = shown_entries(lab, follows_one_run(lab, view))
 
     def curve(point: Point) -> tuple[Floats, Floats]:
         def trace() -> tuple[Floats, Floats]:
@@ -62,17 +72,16 @@ def _data_backdrop(lab: Lab) -> Backdrop:
         cloud.append(Points(data.x[0], data.y, Series("dim"), data.weights))
     if (test := rows.held_out(lab)) and test.weights is not None:
         cloud.append(Points(test.x[0], test.y, HELD_OUT, test.weights))
-    return Backdrop(rows.x_axis(lab, 0), rows.y_axis(lab), tuple(cloud), margin=True)
+    y_axis = rows.y_axis(lab)
+    if not lab.loss.classifies:  # Lines run on past the last row, and the axis's name goes on top.
+        y_axis = y_axis._replace(high=y_axis.at(1.08), elastic=True)
+    return Backdrop(rows.x_axis(lab, 0), y_axis, tuple(cloud), margin=True)
 
 
 def _predicted_against_actual(lab: Lab) -> Chart:
     """Each line is a cloud of points here, and a race's would bury one another: show one run."""
     data, selected = rows.sampled(lab), selected_entry(lab)
-    shown = [
-        entry
-        for entry in shown_entries(lab)
-        if entry.subject.kind != "run" or entry.subject.number == lab.active
-    ]
+    shown = shown_entries(lab, one_run=True)
     marks: list[Mark] = []
     for entry in shown:
         predicted, series = rows.predict(lab, entry.point, data.x), series_of(entry)
@@ -85,11 +94,12 @@ def _predicted_against_actual(lab: Lab) -> Chart:
         predicted = rows.predict(lab, selected.point, test.x)
         marks.append(Points(test.y, predicted, HELD_OUT, test.weights))
         legend.append(HELD_OUT)
-    return Chart(backdrop, marks, list(legend), (Series("dim", "⠔", "no error"),))
+    return Chart(backdrop, marks, list(legend), (Series("dim", "⡠⠊", "no error"),))
 
 
 def _diagonal_backdrop(lab: Lab) -> Backdrop:
     y = rows.y_axis(lab)
-    ends = np.array([y.low, y.high])
+    x = around(*rows.y_ends(lab), f"actual {y.name}")._replace(date_origin=y.date_origin)
+    ends = np.array([x.low, x.high])
     diagonal = Line(ends, ends, Series("dim"))
-    return Backdrop(y._replace(name=f"actual {y.name}"), y._replace(name="predicted"), (diagonal,))
+    return Backdrop(x, y._replace(name="predicted", elastic=True), (diagonal,))

@@ -24,6 +24,7 @@ from gdtui.charts.kinds.framing import window_and_paths
 from gdtui.charts.kinds.window import Window, is_bowl
 from gdtui.charts.picture import (
     ChartView,
+    follows_one_run,
     loss_name,
     other_guesses,
     runners,
@@ -45,7 +46,8 @@ def describe(lab: Lab, view: ChartView) -> Chart:
     backdrop = window.kept(("landscape", view.fine), lambda: _backdrop(window, view.fine))
     marks: list[Mark] = []
     for (run, step, series), path in zip(runners(lab), paths, strict=True):
-        marks.append(Path(path[0], path[1], series))
+        if run is lab.run or not follows_one_run(lab, view):
+            marks.append(Path(path[0], path[1], series))
         if run is lab.run and not _has_arrived(window, path[:, -1:]):
             dx, dy = window.downhill(path[:, -1], run, step).tolist()
             marks.append(Arrow(path[0, -1], path[1, -1], dx, dy, _DOWNHILL.ink))
@@ -57,7 +59,7 @@ def describe(lab: Lab, view: ChartView) -> Chart:
         marks.append(Marker(across, up, series_of(entry)))
     contours, *minima = backdrop.marks
     assert isinstance(contours, Contours)
-    remarks = [*window.remarks]
+    remarks = [Series(runners(lab)[lab.active].series.ink, STEP_DOT, "a step"), *window.remarks]
     # In a terminal the legend holds still, which saves sending it again.
     if not view.fine or any(isinstance(mark, Arrow) for mark in marks):
         remarks.insert(0, _DOWNHILL)
@@ -65,8 +67,7 @@ def describe(lab: Lab, view: ChartView) -> Chart:
         remarks.insert(0, Series("dim", NO_VALUE, "no value"))
     if minima:
         remarks.insert(0, _OTHER_MINIMUM)
-    steps = Series(runners(lab)[lab.active].series.ink, STEP_DOT, "a step")
-    return Chart(backdrop, marks, [contours.scale], (*remarks, steps, *map(series_of, shown)))
+    return Chart(backdrop, marks, [contours.scale, *map(series_of, shown)], tuple(remarks))
 
 
 def values_at(lab: Lab, view: ChartView, point: tuple[float, float]) -> Values:

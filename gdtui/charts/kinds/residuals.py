@@ -5,7 +5,7 @@ import numpy as np
 from gdtui.charts import rows
 from gdtui.charts.axes import FARTHEST, Axis, around, round_above
 from gdtui.charts.description import Backdrop, Chart, Level, Mark, Points, Series, Sticks
-from gdtui.charts.picture import ChartView, series_of
+from gdtui.charts.picture import DATA, ChartView, series_of
 from gdtui.core.data import Floats
 from gdtui.lab.lab import Lab
 from gdtui.lab.results.comparison import selected_entry
@@ -16,20 +16,23 @@ def describe(lab: Lab, view: ChartView) -> Chart:
     entry = selected_entry(lab)
     if not entry:
         raise InputError("Make a guess, and this chart shows its errors.")
-    data, series = rows.sampled(lab), series_of(entry)
+    data, series = rows.sampled(lab), series_of(entry)._replace(marker=DATA.marker)
     predicted = rows.predict(lab, entry.point, data.x).clip(-FARTHEST, FARTHEST)
     errors, name = data.y - predicted, "error"
     if data.sigma is not None:
         errors, name = errors / data.sigma, "error in sigmas"
     rounding = 1e-12 * max(map(abs, rows.y_range(lab)))
-    limit = round_above(np.fmax.reduce(abs(errors), initial=rounding))
-    zero = Level(0, Series("dim"))
+    largest = np.fmax.reduce(abs(errors), initial=rounding)
+    limit = round_above(largest)
+    if largest < 0.75 * limit:  # A stop between the round ones keeps the chart well filled.
+        limit *= 0.75
+    y_axis = around(-limit, limit, name)._replace(elastic=True)
     marks: list[Mark] = [
+        Level(0, Series("dim")),
         Sticks(predicted, errors, np.zeros_like(errors), series.ink),
         Points(predicted, errors, series, data.weights),
     ]
-    backdrop = Backdrop(_x_axis(lab, predicted), around(-limit, limit, name), (zero,))
-    return Chart(backdrop, marks, [series])
+    return Chart(Backdrop(_x_axis(lab, predicted), y_axis), marks, [series])
 
 
 def _x_axis(lab: Lab, predicted: Floats) -> Axis:

@@ -35,6 +35,7 @@ def describe(lab: Lab, view: ChartView) -> Chart:
     else:
         low, high = window.kept(("slice", x_axis), lambda: _still_range(lab, window, x[:count]))
     y_axis = around(*widened(low, high, heights[-2:]), loss_name(lab.objective), 0.04)
+    y_axis = y_axis._replace(elastic=True)
     if len(point) > 1:
         x_axis = x_axis._replace(name=f"{x_axis.name}, the rest held")
     now, following = series._replace(label="now"), Series(series.ink, "✕", "next")
@@ -44,7 +45,7 @@ def describe(lab: Lab, view: ChartView) -> Chart:
         Marker(x[-2], heights[-2], now),
         Marker(x[-1], heights[-1], following),
     ]
-    slope = Series(series.ink, "⠒", f"slope {number(gradient[along], 4)}")
+    slope = Series(series.ink, "⠒⠒", f"slope {number(gradient[along], 4)}")
     return Chart(Backdrop(x_axis, y_axis), marks, [now, following, slope], window.remarks)
 
 

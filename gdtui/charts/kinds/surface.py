@@ -19,7 +19,7 @@ from gdtui.charts.kinds.bowl import WireBowl
 from gdtui.charts.kinds.framing import window_and_paths, window_on
 from gdtui.charts.kinds.terrain import Terrain
 from gdtui.charts.kinds.window import is_bowl
-from gdtui.charts.picture import ChartView, runners, series_of, shown_entries
+from gdtui.charts.picture import ChartView, follows_one_run, runners, series_of, shown_entries
 from gdtui.lab.lab import Lab
 
 
@@ -39,6 +39,7 @@ def describe(lab: Lab, view: ChartView) -> Chart:
         if run is lab.run
         else Points(*shape.seen(path), Series(series.ink, STEP_DOT))
         for (run, _, series), path in zip(runners(lab), paths, strict=True)
+        if run is lab.run or not follows_one_run(lab, view)
     ]
     x, y = shape.seen(window.places([entry.point for entry in shown]))
     marks += map(Marker, x.tolist(), y.tolist(), map(series_of, shown))

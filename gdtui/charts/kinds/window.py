@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from gdtui.charts.axes import FARTHEST, Axis, around
-from gdtui.charts.description import UNITS, Series
+from gdtui.charts.description import Series
 from gdtui.charts.memo import Made, remembered
 from gdtui.charts.picture import ChartView, path_steps
 from gdtui.core.data import Floats, Values
@@ -53,7 +53,8 @@ class Window:
         """Return the legend's word on the units, unless they are the data's own."""
         if self.scaling.name == "raw":
             return ()
-        return (Series("dim", UNITS, "whitened" if self.scaling.name == "whiten" else "scaled"),)
+        units = "whitened" if self.scaling.name == "whiten" else "scaled"
+        return (Series("dim", "", f"′ means {units}"),)
 
     def qualified(self, name: str) -> str:
         """Add to an axis's name that more parameters exist, so its loss is not the run's own."""

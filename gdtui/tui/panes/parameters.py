@@ -1,5 +1,6 @@
 """The inputs: each value of the guess and of the start, and the rate."""
 
+import math
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -15,7 +16,7 @@ from gdtui.tui.panes.base import Drawn, Pane, Spot, titled
 from gdtui.tui.panes.columns import more, scrolled
 from gdtui.tui.view import Input, Scene, Typing, View, input_rows, input_values
 
-_LABEL, _COMMON_RATE = 7, 34  # cells
+_LABEL, _COMMON_RATE = 7, 13  # cells
 
 
 class _Field(NamedTuple):
@@ -35,12 +36,16 @@ class ParametersPane(Pane):
         shown = scrolled(view.parameter, len(names), max(room // least, 1))
         width = min(max(room // len(shown), 1), least + 8)
         drawn = Drawn(Canvas(*size), titled("Parameters") + more(shown, len(names)), _foot(lab))
+        first = min(cell_len(names[shown[0]]), max(width - 8, 3))
         for down, row in enumerate(input_rows(lab)):
             ink = look(Subject("guess") if row == "guess" else Subject("run", lab.active)).ink
             drawn.canvas.write(1, down, row, ink)
             if row == "rate" and (len(input_values(lab, row) or ()) < len(names) or _formula(lab)):
-                region = Region(_LABEL, down, min(room, _COMMON_RATE), 1)
-                _draw_field(drawn, scene, _Field(row, 0, "α", region, is_common=True))
+                is_long = _formula(lab) or (view.typing and view.typing.input == row)
+                # It ends where a field above it does.
+                columns = len(shown) if is_long else math.ceil(_COMMON_RATE / width)
+                region = Region(_LABEL, down, min(columns * width, room), 1)
+                _draw_field(drawn, scene, _Field(row, 0, to_left("α", first), region, True))
                 continue
             prime = "′" if row == "rate" and lab.run.settings.scale != "raw" else ""
             for column, place in enumerate(shown):

@@ -28,7 +28,7 @@ class StatusBar(CanvasWidget):
         lab, verdict, canvas = self.scene.lab, _verdict(self.scene), Canvas(*size)
         if self.withholds_verdict and lab.runs:
             verdict = [verdict[0], (" ", "dim", "bar")]
-        room = size.width - spans_width(verdict) - 2
+        room = size.width - spans_width(verdict) - 3
         facts = rows_used(lab)
         if notes := len(notes_of(lab)):
             facts += f" · {count(notes, 'note')} (i)"

@@ -69,6 +69,7 @@ class FormScreen(DialogScreen):
         yield self.help
 
     def on_mount(self) -> None:
+        self.set_class(len(self.form.rows) == 1, "-one-row")
         self._follow_rows()
         self.go_to(self.row)
         # A form that comes back after a refusal is to be mended, not typed afresh.
@@ -137,7 +138,7 @@ class FormScreen(DialogScreen):
                 control.replace_option_prompt_at_index(place, self._choices(row))
 
     def _describe(self) -> None:
-        self.help.update(text(self.row.help), layout=False)
+        self.help.update(text(self.row.help), layout=len(self.form.rows) == 1)
         home = self.homes[self.row]
         counted = ""
         if isinstance(home.control, OptionList) and home.control.option_count > 6:
@@ -162,16 +163,16 @@ class FormScreen(DialogScreen):
     def _choices(self, row: Row) -> Content:
         """Show the choices from the first on, less any that would push the chosen one out."""
         chosen, room = row.choices.index(row.text), self.inner_width + 1 - self.label_width
-        words = [text(each, "$ink-dim") for each in row.choices]
+        words = [text(each, "$ink-faint") for each in row.choices]
         words[chosen] = text(f"[{row.text}]", "bold $ink-strong")
         # With room for each one's brackets, none moves as the choice does.
         steady = Content().join(word if word is words[chosen] else word.pad(1, 1) for word in words)
         kept, first = words, 0
         while first < chosen and _spaced(kept[: kept.index(words[chosen]) + 1]).cell_length > room:
             first += 1
-            kept = [text("…", "$ink-dim"), *words[first:]]
+            kept = [text("…", "$ink-faint"), *words[first:]]
         shown = steady if steady.cell_length <= room else _spaced(kept)
-        detail = text(f"  {row.detail}" if row.detail else "", "$ink-dim")
+        detail = text(f"  {row.detail}" if row.detail else "", "$ink-faint")
         return Content.assemble(self._label(row), shown, detail)
 
 

@@ -17,6 +17,7 @@ from gdtui.tui.panes.editor import Field
 from gdtui.tui.screens.modal import MOVES, DialogScreen, answer, moved, text
 
 _MOST_LISTED = 500  # a folder may hold far more, and each is laid out at every key
+_SHORT = 6
 _TEXT_HINTS = (
     Hint("0-9", "type"),
     Hint("Enter", "answer", "enter"),
@@ -32,9 +33,9 @@ class PickerScreen(DialogScreen):
         Binding("enter", "take", priority=True),
     ]
     HINTS: tuple[Hint, ...] = (
-        Hint("↑↓", "choose", "down"),
+        Hint("↑↓", "move", "down"),
         Hint("type", "to narrow"),
-        Hint("Enter", "take", "enter"),
+        Hint("Enter", "choose", "enter"),
         Hint("Esc", "cancel", "escape"),
     )
 
@@ -88,6 +89,9 @@ class PickerScreen(DialogScreen):
     def _search(self, typed: str) -> None:
         found = self.picker.search(typed)
         self._items = found[:_MOST_LISTED]
+        # A short list needs no narrowing, so its field shows only once it is used.
+        is_short = not callable(self.picker.items) and len(self.picker.items) <= _SHORT
+        self.set_class(is_short and not typed, "-short")
         nothing = [Option(text("Nothing matches."), disabled=True)]
         self._list.set_options(listed(self._items, self.inner_width) or nothing)
         self._list.highlighted = 0 if found else None
@@ -105,7 +109,7 @@ def listed(items: Sequence[Item], width: int) -> list[Content]:
     return [
         Content.assemble(
             text(item.label).truncate(label, ellipsis=True, pad=True),
-            text(f"  {item.detail}", "$ink-dim") if item.detail else "",
+            text(f"  {item.detail}", "$ink-faint") if item.detail else "",
         )
         for item in items
     ]
