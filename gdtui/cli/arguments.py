@@ -147,3 +147,10 @@ def origin_of(request: dict[str, Any], progress: Progress) -> Origin:
     if data is None and request.get("function") is not None:
         return empty_source("function")
     return "game-time" if data is None else str(data)
+
+
+def print_json(result: object) -> None:
+    """What --json does. The text is UTF-8, whatever the terminal's encoding."""
+    from gdtui.report.exports import as_json
+
+    click.echo(as_json(result).encode())

@@ -6,12 +6,11 @@ from typing import Any
 
 import click
 
-from gdtui.cli.arguments import descent_options, origin_of
+from gdtui.cli.arguments import descent_options, origin_of, print_json
 from gdtui.cli.progress import terminal_progress
 from gdtui.lab.opening import is_lab, open_lab
 from gdtui.lab.options.specs import READ_SETTINGS, read_all
 from gdtui.lab.options.values import as_text
-from gdtui.report.exports import as_json
 from gdtui.report.glyphs import printable
 from gdtui.tables.read import read_stream
 from gdtui.tables.table import ReadOptions
@@ -51,7 +50,7 @@ def check(log: str, in_json: bool, **request: Any) -> None:
         options = None
     result = check_result(outcome, _command(log, request | options) if options else None)
     if in_json:
-        click.echo(as_json(result).encode())
+        print_json(result)
     else:
         print(printable(check_report(outcome, result)))
     sys.exit(1 if result.matches is False else 0)

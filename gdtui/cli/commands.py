@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from gdtui.cli.arguments import GroupingCommand, complete_data, lab_options, origin_of
+from gdtui.cli.arguments import GroupingCommand, complete_data, lab_options, origin_of, print_json
 from gdtui.cli.check import check
 from gdtui.cli.learn import learn
 from gdtui.cli.mark import mark
@@ -22,7 +22,6 @@ from gdtui.lab.data.examples import EXAMPLES
 from gdtui.lab.opening import is_lab, open_lab
 from gdtui.lab.options.specs import RUN_SETTINGS
 from gdtui.lab.results.result import result_of
-from gdtui.report.exports import EXPORTS, as_json
 from gdtui.report.glyphs import printable
 from gdtui.report.text import report
 from gdtui.text.errors import InputError
@@ -155,12 +154,15 @@ def _print_fit(
             from gdtui.lab.storage import saving
 
             saving.save(opened, Path(save))
-        if log == "-":
-            EXPORTS["log"].write(lab, sys.stdout)
-        elif log:
-            EXPORTS["log"].save(lab, Path(log), progress)
+        if log:
+            from gdtui.report.exports import EXPORTS
+
+            if log == "-":
+                EXPORTS["log"].write(lab, sys.stdout)
+            else:
+                EXPORTS["log"].save(lab, Path(log), progress)
     if in_json:
-        click.echo(as_json(result_of(lab)).encode())
+        print_json(result_of(lab))
     elif log != "-":
         print(printable(report(lab)) + chart)
     for name in (request.get("plot"), save, log):

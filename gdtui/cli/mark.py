@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from gdtui.cli.arguments import print_json
 from gdtui.cli.progress import terminal_progress
-from gdtui.report.exports import as_json
 from gdtui.report.glyphs import printable
 from gdtui.text.errors import InputError
 
@@ -49,7 +49,7 @@ def mark(
             handed_out = load(Path(against), data_file, progress)
         rows = list(marks(files, handed_out, data_file, progress))
     if in_json:
-        click.echo(as_json(rows).encode())
+        print_json(rows)
     elif in_csv:
         gradebook.write_csv(rows, text := io.StringIO())
         # Excel takes a file without the mark for a legacy encoding, and garbles the names.

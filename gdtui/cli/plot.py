@@ -1,6 +1,5 @@
 """gdtui fit's --plot and --chart: a chart in a file, or in the terminal under the report."""
 
-import shutil
 from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
@@ -52,6 +51,8 @@ def plotted(lab: Lab, plot: str | None, chart: str | None) -> str:
 
 
 def _in_text(lab: Lab, chart: str | None) -> str:
+    import shutil
+
     from rich.console import Console
     from rich.text import Text
 

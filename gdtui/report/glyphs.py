@@ -6,7 +6,7 @@ import sys
 import unicodedata
 from functools import cache
 
-from rich.cells import cell_len
+from gdtui.text.widths import text_width
 
 _STANDS_FOR = {
     "-": "─−–—╌⁻",
@@ -54,7 +54,7 @@ def ascii_for(glyph: str) -> str:
     if "\u2800" <= glyph <= "\u28ff":
         dots = ord(glyph[0]) - 0x2800
         return " '.:"[bool(dots & 0x1B) + 2 * bool(dots & 0xE4)]
-    width = cell_len(glyph)
+    width = text_width(glyph)
     bare = unicodedata.normalize("NFKD", glyph).encode("ascii", "ignore").decode()
     return bare[:width].ljust(width, "?")
 

@@ -66,7 +66,7 @@ def test_a_named_curves_parameters_are_not_taken_for_columns_of_the_same_name():
 
 
 def test_a_parameter_that_looks_like_a_misspelt_column_gets_a_note():
-    assert "write kind" in " ".join(opened(model="a*u + kinds").study.notes)
+    assert "Did you mean the column kind?" in " ".join(opened(model="a*u + kinds").study.notes)
 
 
 @pytest.mark.parametrize(

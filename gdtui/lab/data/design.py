@@ -70,7 +70,6 @@ def design_of(table: Table, spec: ModelSpec) -> Design:
         writing = Writing(right, variables, _shown(right, variables, x[0] if takes_x else None))
         x = [*x, *(_column(table, find_column(table, name)) for name in named)]
         _check_formula(writing, x, spec.formula or "")
-        choice = replace(choice, notes=(*choice.notes, *_misspellings(table, writing)))
     # A column of two words may be y by itself.
     for variable in filter(None, (y if y.amount or len(y.categories) > 1 else None, sigma)):
         if variable.categories:
@@ -202,14 +201,6 @@ def _no_column(text: str, formula: Formula, names: list[str]) -> InputError:
             mistake, cure = "The formula uses no column", f"Did you mean {alike[0]}?"
             return FormulaError(mistake, text, start, start + len(word), cure)
     return InputError(f"The formula uses no column. Write x, or one of: {listed(names, 30)}.")
-
-
-def _misspellings(table: Table, writing: Writing) -> list[str]:
-    return [
-        f"Took {name} for a parameter. If it is meant as a column, write {alike[0]}."
-        for name in writing.parameters
-        if len(name) > 3 and (alike := get_close_matches(name, _names(table), 1, 0.8))
-    ]
 
 
 def _shown(formula: Formula, variables: Sequence[str], x: Variable | None) -> Formula:

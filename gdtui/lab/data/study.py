@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
@@ -171,8 +172,6 @@ class Study:
         """Any name that is not a column is a parameter, so a slip would pass for one."""
         if not self.design.writing:
             return []
-        from difflib import get_close_matches
-
         columns = [column.name for column in self.sheet.table.columns]
         return [
             f"{name} is taken as a parameter. Did you mean the column {like[0]}?"
