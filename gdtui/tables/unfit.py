@@ -28,12 +28,13 @@ _SETTINGS = "holds only a few cells beside the table"
 
 _ID_NAME = r"(?i:(?:.*[ _.-])?id)|.*[a-z]I[dD]"
 _COUNTER_NAME = re.compile(
-    rf"{_ID_NAME}|(?i:index|idx|no\.?|nr\.?|#|№|row(?:[ _]?(?:names?|number|num|id))?|obs"
+    rf"{_ID_NAME}|(?i:index|idx|no\.?|nr\.?|#|№|row(?:[ _]?(?:names?|number|num|id))?|obs|record"
     r"|unnamed: \d+|番号|連番|序号|번호)"
 )
 _CODE_NAME = re.compile(
     rf"{_ID_NAME}|(?i:(?:.*[ _.-])?(?:(?:zip|post|bar)?code|zip|plz|fips|isbn|sku|(?:tele)?phone)"
     r"|(?:sample|serial|record|case|patient|order|invoice|account)[ _.]?(?:number|no\.?|nr)"
+    r"|\w+[ _]no|(?:.*[ _.-])?q[ac](?:.?flags?)?"
     r"|subject|participant|respondent|.*(?:コード|番号))"
 )
 _TIME_NAME = re.compile(r"(?i:t|.*time.*|elapsed.*|seconds|zeit|時間|時刻)(?:\W.*)?")
@@ -106,7 +107,7 @@ def unfit_columns(columns: Sequence[Column], kept: Sequence[int]) -> dict[int, s
             reasons[place] = COUNTER
             if twin is column:
                 del seen[column.sample.tobytes()]
-        elif _holds_codes(column):
+        elif _holds_codes(column) or _is_flag(column, columns[place - 1]):
             reasons[place] = _CODES
         elif _is_copy(column, twin):
             reasons[place] = COPY
@@ -190,6 +191,10 @@ def _holds_codes(column: Column) -> bool:
     codes = {word for word in column.words if _CODE.fullmatch(word)}
     mixed = len(codes) > 1 and 10 * len(codes) >= len(values)
     return mixed or bool(_CODE_NAME.fullmatch(column.name))
+
+
+def _is_flag(column: Column, left: Column) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(left.name)}[ _.]?(?:flag|quality)", column.name, re.I))
 
 
 def _is_settings(columns: Sequence[Column], place: int) -> bool:

@@ -277,3 +277,8 @@ def test_gaps_in_several_columns_do_not_add_up_to_most_rows():
 def test_names_in_angle_brackets_have_error_bars_too():
     table = table_of(**{"<X>": DOSE, "<Y>": HEAT, "<dY>": BARS, "<dsigQ>": BARS[::-1]})
     assert chosen(table) == ["<X>", "<Y>"]
+
+
+@pytest.mark.parametrize("name", ["heat_flag", "QC", "site_no", "RECORD"])
+def test_a_logger_keeps_flags_and_counts_beside_its_readings(name):
+    assert chosen(table_of(day=DAYS, heat=HEAT, **{name: [4, 5, 6, 7, 9]})) == ["day", "heat"]

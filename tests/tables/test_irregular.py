@@ -84,3 +84,34 @@ def test_a_tag_before_commented_names():
 
 def test_every_row_may_end_in_a_comment():
     assert numbers(read("x y\n" + rows("{x} {y} # run {n} of 4"))) == XY
+
+
+@pytest.mark.parametrize(
+    ("top", "separator"),
+    [
+        ("Lamp test run\nUser: lab\nPixels in all: 4\nScans to add: 1\n>> Begin here <<\n", " "),
+        ("KIND\tSCAN\nUNITS\tVOLT\nFIRST\t2\nLAST\t11\nPOINTS\t4\n", "\t"),
+    ],
+)
+def test_a_setting_is_no_header(top, separator):
+    x, y = read(top + rows("{x}" + separator + "{y}") * 4).columns
+    assert (x.named, x.values.tolist(), y.values.tolist()) == (False, X * 4, Y * 4)
+
+
+@pytest.mark.parametrize(
+    "top", ["Made\tby me\nRate\tfast\nCount\t4\t\nx\ty\tComment\n", "x\ty\nVolts\tDeg C\n"]
+)
+def test_a_logger_names_its_columns(top):
+    table = read(top + rows("{x}\t{y}"))
+    assert numbers(table) == XY
+    assert "too few" not in "".join(table.notes)
+
+
+def test_dates_may_be_names():
+    table = read("shop,Jan-24,Feb-24\n" + rows("s{n},{x},{y}"))
+    assert numbers(table) == {"Jan-24": X, "Feb-24": Y}
+
+
+def test_semicolons_within_cells_are_no_separator():
+    text = "x,y,sizes\n" + rows("{x},{y},a;{n};{x}") + "13,26,b;c;d\n"
+    assert numbers(read(text))["x"] == [*X, 13]

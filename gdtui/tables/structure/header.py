@@ -17,11 +17,12 @@ from gdtui.tables.structure.lines import (
     is_units,
 )
 from gdtui.tables.structure.splitting import SPACES, Row
-from gdtui.tables.values.cells import is_value, is_word, read_number, tidy
+from gdtui.tables.values.cells import is_value, is_word, read_cell, read_number, tidy
 
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d年?")
 _SINGLE_QUOTED = re.compile(r"'[^']*'(?!\S)|\S+")
 _FEWEST_ON_AN_AXIS = 5  # fewer numbers may well rise by chance
+_FEWEST_SETTINGS = 3  # fewer may be a line of units and a spoilt row
 _TAG = re.compile(r"^#(?:L|! FIELDS) ")  # what SPEC and PLUMED put before the names
 _COMMAND = re.compile(r"@ *\w+ ")
 _WIDE_GAP = re.compile(r"\s\s+|\t")
@@ -43,7 +44,7 @@ def find_header(rows: Sequence[Row], first: Row, shape: Shape, wanted: Sequence[
     # A plotting program's commands, such as @type xy, name nothing.
     above = [row for row in rows if row.line < first.line and not _COMMAND.match(row.text)]
     later = [row for row in rows if row.line > first.line]
-    plain = [as_names(row, shape) for row in above if not is_comment(row.cells)]
+    plain = [as_names(row, shape) for row in _near(above, shape)]
     asked = names_asked(wanted, shape.width)
 
     def is_asked(row: Row) -> bool:
@@ -68,9 +69,26 @@ def find_header(rows: Sequence[Row], first: Row, shape: Shape, wanted: Sequence[
         return last
     if plain and plain[-1].line == first.line - 1 and shape.separator == SPACES:
         last = Row(plain[-1].line, plain[-1].cells[1:])
-        if len(last.cells) == shape.width > 1 and all(map(is_word, plain[-1].cells)):
+        is_banner = plain[-1].cells[-1].endswith(("<<", "**", "--", "=="))
+        if len(last.cells) == shape.width > 1 and is_names(plain[-1].cells) and not is_banner:
             return last
     return None
+
+
+def _near(above: Sequence[Row], shape: Shape) -> Sequence[Row]:
+    """The rows that could be the header, which is not in the midst of a list of settings."""
+    plain = [row for row in above if not is_comment(row.cells)]
+
+    def is_setting(cells: Sequence[str]) -> bool:
+        if len(cells) != shape.width:
+            return any(map(is_word, cells))
+        return shape.valued[0] == 0 and is_word(cells[0]) and any(map(is_value, cells))
+
+    settings = [index for index, row in enumerate(plain) if is_setting(row.cells)]
+    if len(settings) < _FEWEST_SETTINGS or (settings[0] == 1 and shape.separator != SPACES):
+        return plain
+    near = plain[settings[-_FEWEST_SETTINGS] :]
+    return [row for row in near if not (is_setting(row.cells) and any(map(is_value, row.cells)))]
 
 
 def _commented_header(above: Sequence[Row], shape: Shape) -> Row | None:
@@ -135,6 +153,8 @@ def _columns_named(cells: Sequence[str], first: Row, shape: Shape) -> int:
         return 0
     if 3 * len(cells) < shape.width or is_stamped_like(cells, first.cells):
         return 0
+    if shape.separator == SPACES and cells[0].endswith(":") and not cells[-1].endswith(":"):
+        return 0
     filled = [place for place, cell in enumerate(cells) if cell.strip()]
     if len(filled) == 1 and shape.filled > 1 and filled != [shape.filled - 1]:
         return 0
@@ -156,9 +176,13 @@ def _is_year(cell: str) -> bool:
 
 
 def _is_numeric_header(row: Row, later: Sequence[Row], shape: Shape) -> bool:
-    """Whether a row of numbers holds years, a matrix's axis, or pandas' own names: ,0,1."""
+    """Whether a row of numbers holds years, dates, a matrix's axis, or pandas' own names: ,0,1."""
     cells = list(row.cells)
     if len(cells) > 2 and cells == ["", *map(str, range(len(cells) - 1))]:
+        return True
+    dated = [place for place, cell in enumerate(cells) if read_cell(cell).kind == "date"]
+    beneath = [read_cell(cell).kind for each in later[:5] for cell in cells_at(each.cells, dated)]
+    if len(dated) > 1 and "number" in beneath and "date" not in beneath:
         return True
     return _is_axis(cells, later) or names_years(cells, later, shape.valued)
 

@@ -156,7 +156,8 @@ def _layout(
         names += ("",) * (shape.width - len(names))
     valued = tuple(place for place in shape.valued if place < len(names)) or (0,)
     titles = tuple(row.cells for row in rows if row.line < top and not is_comment(row.cells))
-    return Layout(names, len(names), filled_width(names), valued, start, notes, spans, titles, end)
+    filled = filled_width(names) if len(names) <= shape.width else shape.filled
+    return Layout(names, len(names), filled, valued, start, notes, spans, titles, end)
 
 
 def _body(rows: Sequence[Row], separator: str | None) -> tuple[Sequence[Row], Shape] | None:

@@ -9,7 +9,11 @@ from gdtui.tables.values.clock import read_clock
 COMMENT_SIGN = re.compile(r"\s*(?:#+|//|;+|[%!]+(?=\s|$))\s*")
 BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 _RULE = re.compile(r"[-=:+|_─━┼\s]+|(?:```|~~~).*")
-_UNIT = re.compile(rf"{BRACKETED.pattern}|{UNITS}|units?|count|text|\w+/\w+", re.I)
+_UNIT = re.compile(
+    rf"{BRACKETED.pattern}|{UNITS}|units?|count|text|\w+/\w+(?:\^?\d)?"
+    r"|deg(?:rees)? ?[CF]?|volts|amps|ohms?|meters|percent|mbar|rad|TS|RN",
+    re.I,
+)
 
 
 def is_blank(cells: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from gdtui.tables.values.cells import is_value, is_word
@@ -89,10 +89,27 @@ def find_separator(lines: Sequence[str], decimal: str | None) -> str:
     good = [each for each, score in scores.items() if 2 * score >= best and score > unsplit]
     if not good:
         return "\t" if unsplit else ","
-    found = max(good, key=headed.__getitem__)
-    if found == "\t" and SPACES in good and _tabs_only_pad(sample):
-        return SPACES
+    found = max(good, key=lambda each: headed[each] and 1 + _is_even(filled, each))
+    if found in ("\t", SPACES) and {"\t", SPACES} <= set(good):
+        if _is_tabbed_throughout(sample):
+            return "\t"
+        if _tabs_only_pad(sample):
+            return SPACES
     return "\t" if found == "," and _is_one_column(list(map(str.strip, filled)), decimal) else found
+
+
+def _is_even(lines: Sequence[str], separator: str) -> bool:
+    return len({len(split_line(line[:10_000], separator)) for line in lines[:60]}) == 1
+
+
+def _is_tabbed_throughout(lines: Sequence[str]) -> bool:
+    """Whether one tab parts the cells of the last rows, and of any line of words above them."""
+    table = list(takewhile(lambda line: any(map(is_value, line.split()[:1])), reversed(lines)))
+    above = lines[-len(table) - 1 :][0]
+    even = all(line.rstrip().split("\t") == line.split() for line in table)
+    return (
+        bool(table) and even and "\t" in above.strip() and "\t\t" not in above and above[0] != "#"
+    )
 
 
 def _tabs_only_pad(lines: Sequence[str]) -> bool:

@@ -25,7 +25,7 @@ def check_one_line_a_record(rows: Sequence[Row]) -> None:
         )
         cycle = body[start:]
         if len(set(widths[start:])) < 2 or len(cycle) < max(
-            _FEWEST_RECORDS * period, len(body) / 2
+            _FEWEST_RECORDS * period, len(body) / 4
         ):
             continue
         if _is_in_order(cycle) or not all(

@@ -14,6 +14,7 @@ from gdtui.tables.table import Column, LazyColumn, ReadOptions, Table
 from gdtui.tables.values.cells import NAN, tidy
 from gdtui.tables.values.meaning import as_read, interpreted
 from gdtui.tables.values.scan import Scan, scan, survey
+from gdtui.tables.values.stamps import with_times_of_day
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress
 
@@ -45,7 +46,10 @@ def assemble(
                 head, len(found.lines), partial(later.column, place, head)
             )
     notes = (*grid.notes(), *name_notes, *total_notes)
-    return Table(tuple(columns.values()), notes, _without(found.lines, totals))
+    read = tuple(columns.values())
+    return Table(
+        read if options.format_1 else with_times_of_day(read), notes, _without(found.lines, totals)
+    )
 
 
 def _spared(grid: Grid, first: Scan, wanted: Sequence[str]) -> frozenset[int]:

@@ -102,6 +102,7 @@ _LATER_FORMS = (
     rf"{_RECENT_YEAR}[- ]?Q(?P<quarter>[1-4])",
     rf"Q(?P<quarter>[1-4])[- /]{_RECENT_YEAR}",
     rf"{_RECENT_YEAR}[- ]{_NAME}(?:[- ](?P<day>\d\d?))?",
+    rf"(?P<bare>){_NAME}-(?P<year>\d\d)",  # as a spreadsheet shows a month
     rf"{_NAME} +(?P<day>\d\d?){_TIME} (?:[A-Z]{{3,4}} )?{_RECENT_YEAR}",  # as `date` prints it
 )
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? )?"
@@ -121,7 +122,7 @@ class Cell(NamedTuple):
 
     kind: Literal["number", "date", "clock", "gap", "word"]
     values: tuple[float, float] = (NAN, NAN)
-    unit: str = ""  # a time of day has its colons here
+    unit: str = ""  # a time of day has its colons here, and Mar-25 has "month"
     short_year: bool = False
 
 
@@ -247,7 +248,8 @@ def _as_date(text: str) -> Cell | None:
     month = parts.get("month") or str(3 * int(parts["quarter"]) - 2)
     days = _days(parts, month, day)
     swapped = _days(parts, day, month) if "either" in parts else days
-    return _if_valid(Cell("date", (days, swapped), short_year=len(parts["year"]) == 2))
+    unit = "month" if "bare" in parts else ""
+    return _if_valid(Cell("date", (days, swapped), unit, len(parts["year"]) == 2))
 
 
 def _days(parts: dict[str, str], month: str, day: str) -> float:

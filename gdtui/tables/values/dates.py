@@ -152,6 +152,15 @@ def in_one_century(column: Column, short: NDArray[np.bool_]) -> Column:
     return noted(replace(column, values=values), note)
 
 
+def unless_days_of_a_month(column: Column, cell: str) -> Column:
+    """Mar-25 is a month if the rows step through months, or if some year is too large for a day."""
+    days = np.unique(column.values[~np.isnan(column.values)])
+    could_be_days = ((years_of(days) - 1) % 100 < 31).all()
+    if not could_be_days or (len(days) > 2 and np.diff(days).max() < 300):
+        return column
+    return doubted(column, f"{cell} in {column.name} could be a month or a day. Add the full year.")
+
+
 def years_of(days: Floats) -> NDArray[np.int64]:
     return np.floor(days).astype("datetime64[D]").astype("datetime64[Y]").astype(np.int64) + 1970
 

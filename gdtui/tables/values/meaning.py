@@ -12,7 +12,12 @@ from gdtui.tables.values.cells import CURRENCIES, DATE_ORDERS, DECIMALS, same_un
 from gdtui.tables.values.clock import read_clock, unwound
 from gdtui.tables.values.codes import without_codes
 from gdtui.tables.values.columns import MAX_LEVELS, ColumnReader
-from gdtui.tables.values.dates import in_one_century, with_date_digits, with_format_1_digits
+from gdtui.tables.values.dates import (
+    in_one_century,
+    unless_days_of_a_month,
+    with_date_digits,
+    with_format_1_digits,
+)
 from gdtui.tables.values.notations import Notation, doubted, noted, written
 from gdtui.tables.values.scan import Scan
 from gdtui.text.numbers import exact
@@ -51,6 +56,8 @@ def interpreted(
         order = DATE_ORDERS[settlement.way] if settlement.firm else ""
         column = written(column, order=order)
         column = column if options.format_1 else in_one_century(column, marked)
+        if reader.units:
+            column = unless_days_of_a_month(column, reader.units["month"])
         return without_codes(column, options.missing)
     if place in settlement.notes:
         column = noted(column, settlement.notes[place])
