@@ -203,7 +203,7 @@ def test_text_becomes_terms_against_its_first_value() -> None:
     table = read_table(b"site,y\nsouth,1\nnorth ,2\nNA,3\nnone,4\nnorth,5\n")
     data = extract(table, design_of(table, ModelSpec(x=("site",))), {"site": "south"}).data
     assert data.x_names == ("site=north", "site=none")
-    assert [term.tolist() for term in data.x] == [[0, 1, 0, 1], [0, 0, 1, 0]]
+    assert [np.asarray(term).tolist() for term in data.x] == [[0, 1, 0, 1], [0, 0, 1, 0]]
 
 
 def test_too_many_texts() -> None:

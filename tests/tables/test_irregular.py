@@ -90,7 +90,7 @@ def test_every_row_may_end_in_a_comment():
     ("top", "separator"),
     [
         ("Lamp test run\nUser: lab\nPixels in all: 4\nScans to add: 1\n>> Begin here <<\n", " "),
-        ("KIND\tSCAN\nUNITS\tVOLT\nFIRST\t2\nLAST\t11\nPOINTS\t4\n", "\t"),
+        ("KIND\tSCAN\nUNITS\tVOLT\nFIRST\t2\nLAST\t11\nPOINTS\t4\nDATA\n", "\t"),
     ],
 )
 def test_a_setting_is_no_header(top, separator):
