@@ -76,7 +76,8 @@ def method(run: Run) -> list[str]:
 
 def units(run: Run) -> str:
     scale = run.settings.scale
-    return {"raw": "raw data", "whiten": "whitened"}.get(scale, f"{scale} scale")
+    raw = "unscaled" if run.objective.loss.name == "function" else "raw data"
+    return {"raw": raw, "whiten": "whitened"}.get(scale, f"{scale} scale")
 
 
 def excess(entry: Entry) -> str:

@@ -36,6 +36,10 @@ def explanation(lab: Lab, view: View) -> tuple[str, str]:
         topic = {"Data": "Classes", "Fit": "Boundary"}.get(title, title)
     elif title == "Data" and not lab.study.has_rows:
         title = topic = "Function"
+    elif title == "Fit" and lab.study.fitted and len(lab.model.data.x) > 1:
+        topic = "Predictions"
+    if title == "Compare" and len(lab.runs) > 1:
+        topic = "Race"
     pages = _pages()
     loss = _LOSSES[lab.loss.name if lab.study.fitted else "mse"]
     if lab.study.fitted and lab.race.runs[lab.active].objective.penalty:

@@ -63,7 +63,10 @@ def show_help(session: Session) -> None:
     primer = Path(__file__).with_name("primer.md").read_text(encoding="utf-8")
     title, page = explanation(session.lab, session.view)
     if not session.lab.lesson:
-        page += f"\n\nNew to all this? Press `Esc`, and then `{LESSON_KEY}` for short lessons."
+        page += (
+            f"\n\nNew to all this? Press `Esc`, and then `{LESSON_KEY}` for short lessons. Later, "
+            "`a` sets the rate, `R` races, `o` opens your data, `w` saves, and `:` finds any key."
+        )
     session.dialog = Pager(
         {title: page, "Keys": "\n\n".join(sections), "What gradient descent does": primer}
     )
@@ -136,7 +139,7 @@ GROUPS = {
         Action("R", "Race the six optimisers that take a rate", runs.race_optimizers),
         Action("", "Race descent, line search and Newton's method", runs.race_guided_optimizers),
         Action("L", "Race a ladder of rates", runs.race_rates),
-        Action("X", "End the race, keeping the selected run", runs.leave_race),
+        Action("X", "End the race, keeping the selected run", runs.leave_race, "end race"),
     ),
     "Look": (
         Action("v", "Next chart", partial(viewing.next_chart, way=1), "chart", anytime=True),
@@ -202,6 +205,7 @@ ACTIONS = [action for actions in GROUPS.values() for action in actions]
 BY_KEY = {key: action for action in ACTIONS for key in action.keys.split()}
 
 _USUAL_FOOTER = "g n p space e v tab r c z o"
+_RACE_FOOTER = "space n e r v X tab p x"
 _FOOTERS = {
     "data": "enter x m O u tab z n p",
     "parameters": "enter tab n p space e r g",
@@ -265,7 +269,8 @@ def footer(session: Session) -> list[Hint]:
         return _WHILE_BUSY
     if view.typing:
         return _WHILE_TYPING
-    keys = _FOOTERS.get(view.focus, _USUAL_FOOTER).split()
+    is_racing = view.focus == "compare" and len(session.lab.runs) > 1
+    keys = (_RACE_FOOTER if is_racing else _FOOTERS.get(view.focus, _USUAL_FOOTER)).split()
     if session.lab.blind:
         keys = [
             key for key in ("g", "!", *keys) if BY_KEY[key] not in GROUPS["Descend"] and key != "b"

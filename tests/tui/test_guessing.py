@@ -72,8 +72,8 @@ def test_guesses_wait_aside_until_their_model_returns(sit):
 def test_blind_guessing_shows_nothing_of_the_optimum_until_it_is_revealed(sit, size):
     app = sit(size=size, blind=True)
     app.press("g 0.5 tab 2 enter g 0.3 tab 3 enter")
-    assert re.search(r"20.6 +✓ yes", app.text)
-    assert re.search(r"24.4 +no", app.text)
+    assert re.search(r"20.6 +✓", app.text)
+    assert app.text.count("✓") == 1
     for key in "neNvvvsRLS,tydfb=YGKax":
         assert not re.search(r"0\.41|14\.14|6\.46|★|▲|Landscape", app.press(key)), key
         assert not re.search(r"0\.41", app.app.clipboard)

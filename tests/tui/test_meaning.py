@@ -107,5 +107,5 @@ def test_the_end_of_a_race_names_the_quickest(sit):
 
 def test_predicted_against_actual_draws_one_run_of_a_race(sit):
     screen = sit("houses", size=(120, 36)).press("R N N")
-    assert "★ optimum ▲ gd ⠔ no error" in screen
+    assert "★ optimum ▲ gd ⡠⠊ no error" in screen
     assert "△ adam" in screen  # Compare has room for all six.

@@ -20,9 +20,33 @@ def test_the_line_states_the_job_and_then_follows_the_user(sit):
     assert "20.6, your best yet: it beats 24.4" in line(app.press("g 0.5 enter 2 enter"))
     assert "guess 2 did better, with 20.6" in line(app.press("g 0 enter 0 enter"))
     assert "you have found the optimum" in line(app.press("g 0.41 enter 2.5 enter"))
-    assert "downhill took the MSE from 266.8 to 28.7." in line(app.press("n"))
+    assert "downhill took the MSE from 266.8 to 28.7, from its own start" in line(app.press("n"))
     assert "Scaling the data needs 62 steps" in line(app.press("N"))
     assert line(app.press("e")).startswith("Converged after 357 steps")
+
+
+def test_a_new_rate_at_the_optimum_says_how_to_try_it(sit):
+    assert "Press r to try this rate" in line(sit().press("e ] ] n"))
+
+
+def test_the_fix_says_what_it_did_and_lowers_only_the_rate_at_fault(sit):
+    app = sit(rate="0.1,0.2")
+    assert line(app.press("f")).startswith("Started again with the fix. A lower rate needs")
+    assert app.lab.run.settings.rate[1] > 0.1
+
+
+def test_a_race_opens_on_the_loss_with_the_arrows_choosing_a_run(sit):
+    app = sit()
+    assert "[Loss]" in app.press("R down")
+    assert (app.lab.active, app.lab.guesses) == (1, ())
+    assert "nesterov also looks ahead" in " ".join(app.press("?").replace("│", "").split())
+
+
+def test_only_the_focused_pane_offers_the_arrows(sit):
+    app = sit("houses")
+    assert "←→" not in app.text
+    assert "no one line to draw" in explanation(app.lab, View())[1]
+    assert app.press("tab").count("←→") == 1
 
 
 def test_a_run_that_will_diverge_says_so_first(sit):

@@ -16,6 +16,7 @@ from gdtui.core.diagnosis.cures import Suspect, Suspects
 from gdtui.core.diagnosis.fate import HORIZON, Fate, fate, look_further
 from gdtui.text.numbers import number
 from gdtui.text.progress import Progress
+from gdtui.text.words import count
 
 _TASK = "Trying cures"
 
@@ -40,6 +41,13 @@ class Cure:
         if self.promise.verdict == "converging":
             return f"{self.change} converges"
         return f"{self.change} {'hovers' if self.promise.verdict == 'hovering' else 'is stable'}"
+
+    @property
+    def sentence(self) -> str:
+        """This is the text with its unit, for where there is room."""
+        if self.steps or self.promise.arrival is None:
+            return self.text
+        return f"{self.change} needs {count(self.promise.arrival, 'step')}"
 
 
 class Adviser:

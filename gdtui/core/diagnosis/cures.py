@@ -8,10 +8,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from gdtui.core.data import Values
 from gdtui.core.descent.run import Run
 from gdtui.core.descent.schedule import Schedule
 from gdtui.core.descent.settings import Settings, condensed, rounded
+from gdtui.core.descent.theory import share_of_limit
 from gdtui.core.diagnosis.automatic import Automatic, plain_descent, roundest_scale
 from gdtui.core.diagnosis.causes import is_held_by_bias
 from gdtui.core.diagnosis.fate import HORIZON, Verdict
@@ -60,7 +63,14 @@ class Suspects:
     def _for_diverging(self) -> Iterator[Suspect]:
         run, rate, theory = self._run, self._settings.rate, self._run.theory
         if theory.unstable and theory.share_of_limit:
-            halfway = tuple(each / theory.share_of_limit / 2 for each in rate)
+            # One rate that is far too large must not drag the others down with it.
+            alone = (share_of_limit(run.stepper, tuple(each)) or 0 for each in np.diag(rate))
+            capped = tuple(
+                each / max(2 * share, 1) for each, share in zip(rate, alone, strict=True)
+            )
+            rate = capped if len(set(rate)) > 1 else rate
+            share = share_of_limit(run.stepper, rate) or 1
+            halfway = tuple(each / share / 2 for each in rate)
             common = ((theory.rate_limit or 1) / 2,) * len(rate)
             yield self._at_rate(halfway if all(halfway) else common)
         yield from self._at_lower_automatic_rate()

@@ -161,6 +161,8 @@ def mention_kept_work(session: Session) -> None:
             f"Your newest kept lab is damaged. Older work on {_subject(kept)} is kept: press o.",
             "warn",
         )
+    elif kept and session.opened_from:
+        session.say(f"Opened {session.opened_from.name}. Your other work is kept: press o.")
     elif kept:
         session.say(f"Your work on {_subject(kept)} is kept: press o, or run gdtui --resume.")
 

@@ -8,6 +8,7 @@ from gdtui.lab.options import planning
 from gdtui.lab.results.comparison import selected_entry
 from gdtui.report.text import units
 from gdtui.text.errors import InputError
+from gdtui.tui.layout import is_single, is_wide
 from gdtui.tui.session import Session
 
 
@@ -35,7 +36,7 @@ def start_from_selected(session: Session) -> None:
 def race_optimizers(session: Session) -> None:
     session.change(
         lambda lab, progress: racing(lab, planning.every_optimizer(lab.options, lab.run), progress),
-        partial(_announce_race, session, "Six optimisers, automatic rates"),
+        partial(_announce_race, session, "Six ways to descend"),
     )
 
 
@@ -43,7 +44,7 @@ def race_guided_optimizers(session: Session) -> None:
     plans = planning.guided_optimizers
     session.change(
         lambda lab, progress: racing(lab, plans(lab.options, lab.run), progress),
-        partial(_announce_race, session, "A fixed rate against chosen steps"),
+        partial(_announce_race, session, "Fixed and chosen steps"),
     )
 
 
@@ -65,4 +66,11 @@ def leave_race(session: Session) -> None:
 
 
 def _announce_race(session: Session, who: str) -> None:
-    session.say(f"{who}, {units(session.lab.run)}. Space races; X ends it.")
+    """A race is read in Loss, and its runs are chosen in Compare."""
+    lab, view = session.lab, session.view
+    if view.chart == "Fit" and not is_wide(lab, view):
+        view.chart = "Loss"
+    if not is_single(view):
+        view.focus = "compare"
+    scale = "" if lab.run.settings.scale == "raw" else f", {units(lab.run)}"
+    session.say(f"{who}{scale}. Space races, ? explains, X ends it.")

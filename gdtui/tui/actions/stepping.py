@@ -135,7 +135,11 @@ def apply_cure(session: Session) -> None:
 
     def take(ahead: Outlook) -> None:
         if cure := ahead.cure:
-            session.change(lambda lab, progress: runs.with_cure(lab, cure, progress))
+            said = f"Started again with the fix. {cure.sentence}."
+            session.change(
+                lambda lab, progress: runs.with_cure(lab, cure, progress),
+                lambda: session.say(said),
+            )
         else:
             session.say("There is nothing to fix.")
 

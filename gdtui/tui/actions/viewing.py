@@ -87,6 +87,8 @@ def show_notes(session: Session) -> None:
     lines = ["Task", *(f"  {line}" for line in lab.task.splitlines()), ""] if lab.task else []
     if card := card_of(lab, session.view):
         lines += [card.heading, "  " + card.text.replace("`", ""), ""]
+    if example := lab.study.source.example:
+        lines += ["Example", f"  {example.about[0].upper()}{example.about[1:]}.", ""]
     if lab.study.fitted:
         lines += ["Model", f"  {lab.model.formula}", ""]
     notes = list(notes_of(lab))

@@ -62,6 +62,7 @@ def wrapped(line: str, width: int) -> list[str]:
     return [*lines, line]
 
 
-def more(shown: range, total: int, arrows: str = "←→") -> list[Span]:
-    """Say so where parameters are out of view."""
-    return [(f" · {len(shown)} of {total} {arrows}", "dim", "")] if len(shown) < total else []
+def more(shown: range, total: int, has_keys: bool, arrows: str = "←→") -> list[Span]:
+    """Say so where parameters are out of view. The arrows reach them only in the focused pane."""
+    text = f" · {len(shown)} of {total} {arrows if has_keys else ''}".rstrip()
+    return [(text, "dim", "")] if len(shown) < total else []

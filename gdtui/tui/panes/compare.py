@@ -61,6 +61,7 @@ class _Table:
     def __init__(self, scene: Scene, size: tuple[int, int]) -> None:
         self.scene, self.size, self.names = scene, size, scene.lab.model.names
         self.entries, self.selected = entries(scene.lab), selected_entry(scene.lab)
+        self.focused = scene.view.focus == "compare"
         self.cursor = self.entries.index(self.selected) if self.selected else 0
         self.label_width = 2 + max((cell_len(entry.label) for entry in self.entries), default=7)
         self.lines = self._in_view(size[1] - 1)
@@ -93,7 +94,9 @@ class _Table:
         )
         measures = [*self._parameters(shown, parameters), *scores]
         widths = shared(room, [measure.name for measure in measures], _LEAST, len(parameters))
-        drawn = Drawn(Canvas(*self.size), titled("Compare") + more(parameters, len(self.names)))
+        drawn = Drawn(
+            Canvas(*self.size), titled("Compare") + more(parameters, len(self.names), self.focused)
+        )
         header = "".join(map(_heading, (measure.name for measure in measures), widths))
         drawn.canvas.write(self.label_width, 0, header, "dim")
         columns = [
@@ -131,7 +134,7 @@ class _Table:
         parameters = scrolled(self.scene.view.parameter, len(self.names), room)
         values = self._parameters(shown, parameters)
         scores = self._scores(shown, spare)[: len(score_names)]
-        title = titled("Compare") + more(parameters, len(self.names), "↑↓")
+        title = titled("Compare") + more(parameters, len(self.names), self.focused, "↑↓")
         drawn = Drawn(Canvas(*self.size), title)
         for down, measure in enumerate((*values, *scores), 1):
             drawn.canvas.write(1, down, to_left(measure.name, left - 1), "dim")
@@ -163,7 +166,7 @@ class _Table:
     def _style(self, entry: Entry) -> tuple[str, str]:
         if entry is not self.selected:
             return "text", ""
-        return "strong", "cursor" if self.scene.view.focus == "compare" else ""
+        return "strong", "cursor" if self.focused else ""
 
     def _parameters(self, shown: list[Entry], parameters: range) -> list[Measure]:
         starts = [run.settings.start for run in self.scene.lab.runs]
@@ -198,7 +201,8 @@ class _Table:
         if tested and classifies:
             yield Measure("test acc", [_percent(e.test_accuracy) for e in shown], spare=True)
         if lab.blind:
-            yield Measure("best", ["✓ yes" if entry.best_so_far else "no" for entry in shown])
+            records = [entry for entry in self.entries if entry.best_so_far]
+            yield Measure("best", ["✓" if entry in records[-1:] else None for entry in shown])
         elif lab.objective.optimum.kind != "none":
             excesses = [None if e.subject.kind == "optimum" else e.excess for e in shown]
             yield Measure("excess", excesses, spare=racing or classifies or tested)

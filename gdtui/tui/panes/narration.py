@@ -8,7 +8,7 @@ import math
 
 from rich.cells import cell_len
 
-from gdtui.core.diagnosis.verdict import Cure, Outlook
+from gdtui.core.diagnosis.verdict import Outlook
 from gdtui.lab.lab import Lab
 from gdtui.lab.race import run_labels
 from gdtui.lab.results.comparison import Entry, entries, selected_entry
@@ -79,7 +79,11 @@ def _opening(lab: Lab) -> list[str]:
 
 def _typing(lab: Lab, typing: Typing) -> list[str]:
     if typing.input == "rate":
-        return ["The rate sets the size of a step. Too small crawls; too large overshoots."]
+        said = "The rate sets the size of a step. Too small crawls; too large overshoots."
+        if len(typing.texts) == 1:
+            return [said]
+        keys = "Tab goes to the next rate, and Enter applies all."
+        return [f"{said} {keys}", f"A rate sizes the steps. {keys}"]
     ask = f"Type a number for {lab.model.names[typing.place]}, then Enter."
     if typing.input == "start":
         return [f"{ask} The descent sets out from here.", ask]
@@ -98,7 +102,9 @@ def _guess(lab: Lab, guess: Entry) -> list[str]:
         return [f"Guess {guess.subject.number} has no score: {why}."]
     if optimum and own == least:
         return [f"{said}: you have found the optimum."]
-    if not rival:
+    if not rival and len(lab.all_guesses) > len(lab.guesses):
+        said += "; earlier guesses were for another model."
+    elif not rival:
         said += "; lower is better."
     elif guess.score < rival.score:
         said += f", your best yet: it beats {rivals}."
@@ -145,13 +151,30 @@ def _descent(lab: Lab, ahead: Outlook) -> tuple[list[str], str]:
     """Say what the last step did. The outlook waits until it is news, or a change calls for it."""
     since = lab.run.rates.since if lab.step >= lab.run.rates.since else 0
     taken, outlook = lab.step - since, _outlook(ahead)
+    if since and _rests(lab, since):
+        return ["It was already at the optimum. Press r to try this rate from the start."], "text"
+    if ahead.verdict == "converged" and lab.model.is_linear and not lab.lesson:
+        onward = "Try a rate (a), a race (R) or your own data (o)."
+        brief = f"Converged after {count(ahead.arrival or lab.step, 'step')}."
+        return [f"{outlook[0]} {onward}", f"{brief} {onward}", *outlook], "good"
     if not taken or ahead.verdict in ("diverging", "converged"):
         return outlook, verdict_ink(ahead.verdict)
     moved = _last_step(lab)
+    if lab.step == 1 and lab.guess and lab.guess.values != lab.run.settings.start:
+        own = f"{moved[:-1]}, from its own start"
+        return [f"{own}. b starts it from your guess.", f"{own}.", moved], "text"
     if taken < _FIRST_STEPS:
         ends = " Press n again, or e to run to the end.", " Press n for another.", ""
         return [f"{moved}{end}" for end in ends], "text"
     return [f"{moved} {outlook[0]}", *outlook], verdict_ink(ahead.verdict)
+
+
+def _rests(lab: Lab, since: int) -> bool:
+    """Say whether the run has shown the optimum's score ever since that step."""
+    if lab.objective.optimum.kind == "none":
+        return False
+    scores = (entries(lab)[0].score, *(step_of(lab.run, at).score for at in (since, lab.step)))
+    return len(set(map(number, scores))) == 1
 
 
 def _finish(scene: Scene) -> list[str]:
@@ -181,12 +204,6 @@ def _last_step(lab: Lab) -> str:
 def _outlook(ahead: Outlook) -> list[str]:
     if not ahead.cure:
         return [ahead.reason]
-    advice = f"{ahead.reason} {_promise(ahead.cure)}"
+    advice = f"{ahead.reason} {ahead.cure.sentence}"
     # What must take two lines anyway has no need to be short.
     return [f"{advice}: press f.", f"{advice} (f).", f"{advice}: press f."]
-
-
-def _promise(cure: Cure) -> str:
-    if cure.steps or cure.promise.arrival is None:
-        return cure.text
-    return f"{cure.change} needs {count(cure.promise.arrival, 'step')}"

@@ -35,7 +35,8 @@ class ParametersPane(Pane):
         least = max(map(cell_len, names)) + (13 if _typing(view) and len(names) > 3 else 8)
         shown = scrolled(view.parameter, len(names), max(room // least, 1))
         width = min(max(room // len(shown), 1), least + 8)
-        drawn = Drawn(Canvas(*size), titled("Parameters") + more(shown, len(names)), _foot(lab))
+        title = titled("Parameters") + more(shown, len(names), view.focus == "parameters")
+        drawn = Drawn(Canvas(*size), title, _foot(lab))
         first = min(cell_len(names[shown[0]]), max(width - 8, 3))
         for down, row in enumerate(input_rows(lab)):
             ink = look(Subject("guess") if row == "guess" else Subject("run", lab.active)).ink

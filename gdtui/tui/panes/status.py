@@ -34,8 +34,9 @@ class StatusBar(CanvasWidget):
             facts += f" · {count(notes, 'note')} (i)"
         name = clipped(plain(lab.study.source.name), max(room - len(facts) - 2, room // 2))
         spare = room - cell_len(name) - len(facts) - 4
-        x = canvas.write(0, 0, f" {name}  ", "title", "bar")
-        if lab.study.fitted and spare > 8:
+        shows_model = lab.study.fitted and spare > 8
+        x = canvas.write(0, 0, f" {name}: " if shows_model else f" {name}  ", "title", "bar")
+        if shows_model:
             x = canvas.write(
                 x, 0, f"{clipped(stated(lab, lab.model.formula), spare)}  ", "text", "bar"
             )
