@@ -63,7 +63,7 @@ def test_the_figures_that_are_written_out_agree_with_the_textbook():
     z = 0.251 * 70 + 0.1535 * 50 - 25.15
     for phrase in (
         f"add up to {errors @ errors:g}. Their mean, 103 / 5 = {np.mean(errors**2):g},",
-        f"they add up to {np.sum(stages - (0.4 * time + 2)):g},",
+        f"errors add up to {np.sum(stages - (0.4 * time + 2)):g},",
         f"time × error, or −{2 * np.mean(time * stages):g}.",
         f"The MSE is now {np.mean(stages**2):g},",
         f"covered only {100 * 1e-5 * curvature:g}% of the way",
