@@ -201,3 +201,8 @@ def test_a_lesson_tests_on_a_file_beside_it_and_never_reads_that_again(sit):
     Path("class/later.csv").unlink()
     app = sit("a.json")
     assert "It is 4." in app.press(">") and app.lab.options.rate == (0.0001,)
+
+
+def test_a_dialog_leaves_the_lesson_in_view(sit):
+    screen = sit().press("> overfitting enter c")
+    assert "Columns and model" in screen and "go down to degree, type 3" in screen

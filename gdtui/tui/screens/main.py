@@ -99,6 +99,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         """Write on the line beneath the panes, until the next scene is shown."""
         self._line.show(Message(text, "dim"))
 
+    @property
+    def lesson_ends(self) -> int:
+        """This is the first row beneath the lesson, or 0 with none."""
+        return self._lesson.region.bottom if self._lesson.display else 0
+
     def release_charts(self) -> None:
         for pane in self._charts:
             pane.can_draw = True

@@ -18,6 +18,8 @@ from gdtui.tui.session import Message
 if TYPE_CHECKING:
     from gdtui.tui.app import GdtuiApp
 
+_LEAST_ROWS = 18
+
 
 def text(words: str, style: str = "") -> Content:
     """Users' text goes into a widget through here, so that it is neither markup nor codes."""
@@ -41,7 +43,12 @@ class DialogScreen(ModalScreen[None], inherit_bindings=False):
         self.box.border_title = text(title)
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="stage"), self.box:
+        stage = Vertical(id="stage")
+        # A lesson stays in view, since it says what to do in the dialog.
+        lesson_ends = cast("GdtuiApp", self.app).main.lesson_ends
+        if (top := min(lesson_ends, self.app.size.height - _LEAST_ROWS)) > 4:
+            stage.styles.margin = (top, 0, 1, 0)
+        with stage, self.box:
             yield from self.contents()
         yield self.line
         yield KeyFooter()
