@@ -22,6 +22,7 @@ class Axis(NamedTuple):
     ticked: tuple[float, float] | None = None  # Only this stretch has ticks.
     hidden: bool = False
     elastic: bool = False  # It may grow, so that its ticks are whole rows apart.
+    floor: float | None = None  # On a log axis nothing is lower, so it goes in the bottom row.
     labels: tuple[tuple[float, str], ...] = ()  # These take the place of round ticks.
 
     def share(self, values: ArrayLike) -> Floats:

@@ -176,6 +176,12 @@ def test_ticks_are_evenly_spaced(chart, size):
     assert len(set(np.diff(rows))) == 1
 
 
+@pytest.mark.parametrize("rows", range(9, 20))
+def test_the_descents_marker_never_seems_to_be_beneath_the_optimum(rows):
+    bottom = drawn(game_time(357), "Loss", (38, rows)).text().splitlines()[-3]
+    assert "⠤▲⠤" in bottom
+
+
 def test_a_small_chart_follows_one_run_of_a_race_and_a_large_one_names_them_all():
     lab = race(3)
     assert set(line_cells(drawn(lab, "Fit"))) == {"optimum", "run0"}

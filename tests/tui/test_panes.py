@@ -50,6 +50,12 @@ def test_compare_turns_for_many_parameters_and_the_arrows_turn_with_it(sit):
     assert "Data: optimum" in app.press("left")
 
 
+def test_a_small_screen_shows_whole_dates(sit, tmp_path):
+    path = tmp_path / "sales.csv"
+    path.write_text("day,sales\n" + "".join(f"2021-03-1{k},{k * k}\n" for k in range(5)))
+    assert "2021-03-14" in sit(str(path)).text.split("Parameters")[0]
+
+
 def test_a_function_is_worked_out_with_its_slopes(sit):
     screen = sit("rosenbrock", function="a^2 - b^2", start="3,2").text
     assert shows(screen, "= 3² - 2² = 5", "∂f/∂b = -2·b", "= -2·2 = -4", "there is no optimum")

@@ -73,7 +73,7 @@ def write_captions(plot: Plot, marks: list[Mark]) -> None:
     """Name the y axis and say what is off the chart, each in the corner where it hides least."""
     absences = [absence for mark in marks if (absence := _absence(plot, mark))]
     room = max(plot.rows // 4, 1)
-    _write(plot, clipped(plot.y_name, 2 * plot.columns // 3), "dim", [0, plot.rows - 1])
+    _write(plot, plot.y_name, "dim", [0, plot.rows - 1])
     if len(absences) > room:
         markers = "".join(absence.series.marker for absence in absences)
         _write(plot, f"{markers} are off the chart", "text", list(range(plot.rows))[:3])

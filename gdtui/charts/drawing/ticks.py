@@ -7,6 +7,8 @@ from gdtui.charts.axes import STRETCH, Axis, round_above
 from gdtui.charts.drawing.dates import date_ticks
 from gdtui.text.numbers import number, round_below
 
+_SILL = 0.3  # of a row, beneath an axis's floor
+
 
 class Ticks(NamedTuple):
     labels: dict[float, str]
@@ -37,6 +39,10 @@ def ticks(axis: Axis, most: int) -> Ticks:
 
 def on_whole_rows(axis: Axis, rows: int, most: int) -> Axis:
     """Grow an elastic axis until its ticks are evenly spaced, each in the middle of a row."""
+    if axis.floor is not None:
+        # A marker fills its row, and would seem to be beneath a floor that ran through the top.
+        sill = (axis.floor / axis.high) ** (_SILL / (rows - _SILL))
+        return axis._replace(low=axis.floor * sill or axis.low)
     span = axis.high - axis.low
     for count in range(most, 1, -1) if axis.elastic and axis.date_origin is None else ():
         labels, name = ticks(axis, count)

@@ -141,4 +141,4 @@ def _log_axis(name: str, floor: float, curves: list[Floats]) -> Axis:
     high = max(high, low)
     margin = 0.06 * max(high - low, 1e-3)
     ends = 10.0 ** max(low - margin, -307), 10.0 ** min(high + margin, 307)
-    return Axis(*ends, f"{name} (log)", log=True)
+    return Axis(*ends, f"{name} (log)", log=True, floor=floor if floor > ends[0] else None)

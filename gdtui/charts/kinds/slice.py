@@ -37,8 +37,8 @@ def describe(lab: Lab, view: ChartView) -> Chart:
     y_axis = around(*widened(low, high, heights[-2:]), loss_name(lab.objective), 0.04)
     y_axis = y_axis._replace(elastic=True)
     if len(point) > 1:
-        others = window.axis(1).name if len(point) == 2 else "the others"
-        x_axis = x_axis._replace(name=f"{x_axis.name}, with {others} fixed")
+        others = f"with {window.axis(1).name}" if len(point) == 2 else "others"
+        x_axis = x_axis._replace(name=f"{x_axis.name}, {others} fixed")
     now, following = series._replace(label="now"), Series(series.ink, "✕", "next")
     marks: list[Mark] = [
         Line(*broken_at_poles(x[:count], heights[:count], y_axis), Series("dim")),

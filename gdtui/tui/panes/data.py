@@ -22,6 +22,7 @@ from gdtui.tui.view import Scene
 
 _LEAST, _COMFORTABLE = 7, 8  # cells for a worked column
 _FEWEST_ROWS = 5  # The sums and formulas beneath leave room for this many.
+_DATE = 11  # cells for a whole date, since its start alone is alike in every row
 _HELD_OUT = "○"
 _SLOPES_FROM = 150  # On a screen this wide the pane has room for the slopes without zooming.
 
@@ -248,7 +249,7 @@ def _widths(sources: list[Column], rows: list[int], room: int) -> list[int]:
     def width(source: Column) -> int:
         texts = _cells(source, rows, min(widest - 1, 12))
         longest = max(4, cell_len(source.name), *(cell_len(text.lstrip()) for text in texts))
-        return min(longest + 1, widest)
+        return min(longest + 1, max(widest, _DATE) if source.kind == "date" else widest)
 
     return list(map(width, sources))
 
