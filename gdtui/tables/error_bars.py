@@ -70,4 +70,5 @@ def _is_named_as_error(columns: Sequence[Column], place: int) -> bool:
 
 
 def _bare_name(column: Column) -> str:
-    return _UNIT.sub("", column.name.strip("<>")).casefold()
+    name = _UNIT.sub("", column.name.strip("<>"))
+    return re.sub(r"^d(?=[A-Z])", "δ", name).casefold()

@@ -282,3 +282,8 @@ def test_names_in_angle_brackets_have_error_bars_too():
 @pytest.mark.parametrize("name", ["heat_flag", "QC", "site_no", "RECORD"])
 def test_a_logger_keeps_flags_and_counts_beside_its_readings(name):
     assert chosen(table_of(day=DAYS, heat=HEAT, **{name: [4, 5, 6, 7, 9]})) == ["day", "heat"]
+
+
+@pytest.mark.parametrize(("name", "cells"), [("dHeat (SD)", BARS), ("Year", [1, 2, 2, 3, 5])])
+def test_neither_an_error_nor_a_year_is_y(name, cells):
+    assert chosen(table_of(dose=DOSE, Heat=HEAT, **{name: cells}))[-1] == "Heat"

@@ -115,3 +115,11 @@ def test_dates_may_be_names():
 def test_semicolons_within_cells_are_no_separator():
     text = "x,y,sizes\n" + rows("{x},{y},a;{n};{x}") + "13,26,b;c;d\n"
     assert numbers(read(text))["x"] == [*X, 13]
+
+
+def test_a_quotation_above_the_table_may_run_over_lines():
+    assert numbers(read('From  "A study of\n  some springs".\n\nx y\n' + rows("{x} {y}"))) == XY
+
+
+def test_commented_names_line_up_from_the_right():
+    assert numbers(read("# x,y,y\n" + rows("{n},{x},{y},0.5")))["y"] == Y

@@ -203,3 +203,9 @@ def test_merged_cells_and_hidden_columns_in_ods():
     table = read_table(saved.getvalue())
     assert values(table) == [[10, 10, 20], [1, 2, 4]]
     assert [column.hidden for column in table.columns] == [False, True]
+
+
+def test_a_zip_whose_times_disagree():
+    saved = bytearray(workbook(Data=TABLE))
+    saved[saved.index(b"xl/workbook.xml") - 20] ^= 1  # the time in the part's own record
+    assert values(read_table(bytes(saved))) == values(read_table(workbook(Data=TABLE)))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import BinaryIO
+from zipfile import BadZipFile
 
 from python_calamine import (
     CalamineError,
@@ -17,7 +18,7 @@ from python_calamine import (
 
 from gdtui.tables.formats.ods import collapsed_columns, merged_cells
 from gdtui.tables.formats.stored import duration_text
-from gdtui.tables.formats.xlsx import hidden_columns, without_strays
+from gdtui.tables.formats.xlsx import hidden_columns, repacked, without_strays
 from gdtui.tables.structure.grids import grid_of_rows
 from gdtui.tables.structure.layout import check_width
 from gdtui.tables.structure.rows import Grid
@@ -37,8 +38,7 @@ def workbook_grid(
 ) -> Grid | None:
     try:
         file, strays = without_strays(file)
-        file.seek(0)
-        with CalamineWorkbook.from_filelike(file) as book:
+        with _opened(file) as book:
             found = _best_sheet(file, book, options, wanted, progress)
             names = book.sheet_names
     except PasswordError:
@@ -61,6 +61,18 @@ def workbook_grid(
     places = range(len(grid.sample.columns))
     hidden = frozenset(i for i in places if any(grid.margin + i in run for run in runs))
     return replace(grid, hidden=hidden, notes=lambda: [*notes, *grid.notes()])
+
+
+def _opened(file: BinaryIO) -> CalamineWorkbook:
+    file.seek(0)
+    try:
+        return CalamineWorkbook.from_filelike(file)
+    except CalamineError as error:
+        # The reader refuses a zip whose two records of a part's time differ. Excel does not.
+        try:
+            return CalamineWorkbook.from_filelike(repacked(file, {}))
+        except (BadZipFile, RuntimeError, ValueError):
+            raise error from None
 
 
 def _best_sheet(

@@ -42,15 +42,19 @@ def without_strays(file: BinaryIO) -> tuple[BinaryIO, dict[str, list[str]]]:
             for sheet, part in _parts(archive).items():
                 if _is_mostly_empty(archive, part):
                     trimmed[part], strays[sheet] = _trim(archive.read(part))
-            if not any(strays.values()):
-                return file, {}
-            copy = io.BytesIO()
-            with zipfile.ZipFile(copy, "w") as rewritten:
-                for part in dict.fromkeys(archive.namelist()):
-                    rewritten.writestr(part, trimmed.get(part) or archive.read(part))
-            return copy, strays
+        return (repacked(file, trimmed), strays) if any(strays.values()) else (file, {})
     except (KeyError, zipfile.BadZipFile, ElementTree.ParseError):
         return file, {}
+
+
+def repacked(file: BinaryIO, changed: dict[str, bytes]) -> BinaryIO:
+    """The workbook in a fresh zip, with those parts changed."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(file) as archive, zipfile.ZipFile(copy, "w") as rewritten:
+        for part in dict.fromkeys(archive.namelist()):
+            rewritten.writestr(part, changed.get(part) or archive.read(part))
+    copy.seek(0)
+    return copy
 
 
 def _parts(archive: zipfile.ZipFile) -> dict[str, str]:

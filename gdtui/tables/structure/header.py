@@ -115,7 +115,9 @@ def as_names(row: Row, shape: Shape) -> Row:
         cells[0], text = (COMMENT_SIGN.sub("", each, count=1) for each in (cells[0], text))
         if shape.separator == SPACES and len(cells) > shape.width and _TAG.match(row.text):
             cells = (text := _TAG.sub("", row.text)).split()
-        if len(cells) != shape.width or not all(cells[: shape.filled]):
+        if shape.labelled and shape.separator != SPACES and 2 < len(cells) == shape.width - 1:
+            cells.insert(0, "")
+        elif len(cells) != shape.width or not all(cells[: shape.filled]):
             cells = " ".join(cells).split()
     elif shape.labelled and 1 < len(cells) == shape.filled - 1 and cells[-1].strip():
         cells.insert(0, "")
@@ -153,8 +155,8 @@ def _columns_named(cells: Sequence[str], first: Row, shape: Shape) -> int:
         return 0
     if 3 * len(cells) < shape.width or is_stamped_like(cells, first.cells):
         return 0
-    if shape.separator == SPACES and cells[0].endswith(":") and not cells[-1].endswith(":"):
-        return 0
+    if cells[0].endswith(":") and not cells[-1].endswith(":") and 0 in shape.valued:
+        return 0  # This is a setting and its value.
     filled = [place for place, cell in enumerate(cells) if cell.strip()]
     if len(filled) == 1 and shape.filled > 1 and filled != [shape.filled - 1]:
         return 0

@@ -42,9 +42,10 @@ def split_rows(lines: list[str], separator: str, first: int) -> tuple[list[Row],
 
     def source() -> Iterator[str]:
         for index, line in enumerate(lines):
-            # A quotation in a comment may go on in the next comment.
-            is_open = line[:1] == "#" and index == done and line.count('"') % 2
-            yield line.replace('"', "") if is_open and _PROSE.match(line) else line
+            # A quotation in the prose above a table may go on in the next line.
+            is_open = index == done and '"' in line and line.count('"') % 2
+            is_prose = is_open and (_PROSE.match(line) or (separator == SPACES and _is_prose(line)))
+            yield line.replace('"', "") if is_prose else line
         yield _END
 
     reader = _reader(source(), separator)
@@ -60,6 +61,11 @@ def split_rows(lines: list[str], separator: str, first: int) -> tuple[list[Row],
     except csv.Error:
         raise unclosed_quote(first + done) from None
     return rows, lines[done:]
+
+
+def _is_prose(line: str) -> bool:
+    words = line.split()
+    return sum(map(is_word, words)) > len(words) * 0.7 and not line.startswith('"')
 
 
 def unclosed_quote(line: int) -> InputError:
