@@ -91,7 +91,6 @@ def test_the_least_absolute_error_is_that_of_a_linear_program():
         ({"rate": "0.1/(k+t)"}, "only the step t, but this has k"),
         ({"steps": 3, "epochs": 2}, "Steps and epochs"),
         ({"optimizer": "newton", "batch": 2}, "no batch"),
-        ({"optimizer": "newton", "loss": "mae"}, "curvature"),
         ({"optimizer": "line-search", "l1": 1}, "l1"),
         ({"l1": 1, "scale": "whiten", "penalty_scale": "raw"}, "whitened"),
         ({"l2": -1}, "below 0"),

@@ -56,7 +56,7 @@ def test_a_forecast_beyond_the_horizon_is_right_to_two_digits():
         ("line", {"rate": 1e-5}, "crawling", "rate is small"),
         ("line", {"rate": 1e-320, "optimizer": "adam"}, "crawling", "rate is small"),
         ("line", {"rate": 0.002, "optimizer": "momentum"}, "converging", ""),
-        ("line", {"loss": "huber", "delta": 1e-4}, "crawling", "δ caps"),
+        ("line", {"loss": "huber", "delta": 1e-4, "optimizer": "gd"}, "crawling", "δ caps"),
         ("line", {"momentum": 0.9999, "optimizer": "momentum"}, "crawling", "momentum swings"),
         ("line", {"rate": 5}, "diverging", "limit"),
         ("game-time", {"rate": [0.0008, 0.5]}, "diverging", "1.32×"),

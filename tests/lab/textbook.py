@@ -38,7 +38,7 @@ class Textbook:
             p, q = 1 / (1 + np.exp(-z)), 1 / (1 + np.exp(z))
             return np.logaddexp(0, np.where(self.y, -z, z)), np.where(self.y, -q, p), p * q
         if loss == "mae":
-            return abs(r), np.sign(r), 0 * r
+            return abs(r), np.sign(r), 1 / np.maximum(abs(r), 1e-9 * abs(r).mean())
         if loss == "huber":
             scores = np.where(abs(r) <= delta, r * r / 2, delta * (abs(r) - delta / 2))
             return scores, r.clip(-delta, delta), np.minimum(1, delta / abs(r))

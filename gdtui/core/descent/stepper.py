@@ -62,7 +62,8 @@ class Stepper:
             overhead += settings.batch * (25 / len(self.objective.model.data) + 0.03)  # to shuffle
         if self.optimizer.guided:
             # A search for a level slope takes longest where the slope only jumps.
-            passes += 1 if self.objective.bowl else 250 if self.objective.loss.has_corner else 25
+            jumps = self.objective.loss.has_corner and settings.optimizer == "line-search"
+            passes += 1 if self.objective.bowl else 250 if jumps else 25
             overhead += 60
         if not self.objective.bowl:
             overhead += 8 * passes

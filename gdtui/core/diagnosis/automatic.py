@@ -1,5 +1,6 @@
 """The scale, the rate and the method that a run gets when the user names none."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from gdtui.text.numbers import exact
 from gdtui.text.progress import Progress, quiet
 
 QUICK = 1000  # steps
+_SLOW = HORIZON // 2
 _COSTLY = 200  # microseconds a step, past which a choice is foretold and not tried
 _FADINGS = ((0.95, 500), (0.99, 2500), (0.998, 12_000), (0.9995, 45_000))  # with steps to try
 
@@ -28,20 +30,21 @@ class Automatic:
 
     problem: Problem
     progress: Progress = quiet
+    patience: float = math.inf  # No fading rate that takes more steps is tried.
 
     def method(self, settings: Settings, may_switch: bool) -> Settings:
         """Choose the scale and the rate, and Newton's method if plain descent would only crawl."""
-        chosen = self.scale_and_rate(settings)
-        objective = self.objective(chosen)
-        is_plain = replace(chosen, rate=(), scale="raw") == plain_descent(self.problem, chosen)
-        may_crawl = objective.strays and objective.has_optimum and not objective.loss.has_corner
-        if not (may_switch and is_plain and may_crawl) or self.is_quick(chosen, HORIZON // 2):
-            return chosen
-        size = len(chosen.start)
-        tries = (
-            replace(chosen, optimizer="newton", rate=(rate,) * size) for rate in (1.0, 0.5, 0.1)
-        )
-        return next((each for each in tries if self.is_quick(each, QUICK // 2)), chosen)
+        objective = self.objective(settings)
+        is_plain = replace(settings, rate=(), scale="raw") == _on_the_same_loss(settings)
+        if may_switch and is_plain and objective.has_optimum and not objective.is_least_squares:
+            plain = replace(self, patience=_SLOW).scale_and_rate(settings)
+            if self.is_quick(plain, _SLOW):
+                return plain
+            for rate in (1.0, 0.5, 0.1):
+                newton = replace(plain, optimizer="newton").at_rate((rate,) * len(plain.start))
+                if self.is_quick(newton, QUICK):
+                    return newton
+        return self.scale_and_rate(settings)
 
     def scale_and_rate(self, settings: Settings) -> Settings:
         return self.rate(replace(settings, scale=self.scale(settings)))
@@ -88,7 +91,9 @@ class Automatic:
         forecast, stepper = run.theory.forecast, run.stepper
         if (forecast or 0) > 2 * steps:
             return False
-        if stepper.cost > _COSTLY and run.objective.rows_read > 1000 and not settings.delta:
+        # Under Huber's loss a forecast is rough.
+        is_rough = settings.delta and 10 * (forecast or steps) > steps
+        if stepper.cost > _COSTLY and run.objective.rows_read > 1000 and not is_rough:
             return stepper.optimizer.guided or (forecast is not None and forecast <= steps)
         while run.end() is None and run.history.last < steps:
             self.progress("Trying settings", run.history.last / steps)
@@ -104,7 +109,8 @@ class Automatic:
         ]
         if settings.batch or settings.gradient != "exact" or stepper.cost > _COSTLY:
             return tries[1][0]
-        return next((each for each, steps in tries if self.is_quick(each, steps)), tries[2][0])
+        arriving = (each for each, n in tries if n <= self.patience and self.is_quick(each, n))
+        return next(arriving, tries[2][0])
 
 
 def _narrowness(objective: Objective, scale: str) -> float:
@@ -121,6 +127,10 @@ def plain_descent(problem: Problem, settings: Settings) -> Settings:
     moved = settings.l2 or settings.l1 or (settings.delta and not problem.model.is_linear)
     if not loss or not (moved or loss.classifies or loss.has_corner):
         return Settings(settings.start, ())
+    return _on_the_same_loss(settings)
+
+
+def _on_the_same_loss(settings: Settings) -> Settings:
     shaping = ("loss", "delta", "l2", "l1", "penalty_scale")
     return Settings(settings.start, (), **{name: getattr(settings, name) for name in shaping})
 

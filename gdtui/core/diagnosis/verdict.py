@@ -97,7 +97,7 @@ def _reason(run: Run, step: int, ahead: Fate, cure: Cure | None) -> str:
     if ahead.verdict == "stuck":
         excess = number(run.objective.excess(run.point(run.monitor.hovering_at or step)), 3)
         return f"Stuck {rest_of(run)}, {excess} above the optimum."
-    if ahead.verdict == "endless" and run.objective.loss.classifies:
+    if ahead.verdict == "endless" and run.objective.model.is_linear:
         return "No optimum: the classes can be parted."
     if ahead.verdict == "endless" and cure:
         return "There is no optimum to reach."

@@ -23,6 +23,11 @@ class Absolute(Loss):
     def curvature(self, predicted: Floats, y: Floats) -> Floats:
         return np.zeros_like(predicted)
 
+    def newton_weight(self, predicted: Floats, y: Floats) -> Floats:
+        """Take the curvature of the parabola that touches from above, short of infinity."""
+        misses = abs(predicted - y)
+        return 1 / np.maximum(misses, max(1e-9 * misses.mean(), 1e-150))
+
     def stages(self, predicted: Floats, y: Floats) -> Iterator[tuple[Loss, Floats, Floats]]:
         """Round the corner off, less and less."""
         narrowest = 1e-14 * (float(abs(predicted - y).mean()) or float(abs(y).max()) or 1)

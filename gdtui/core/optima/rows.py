@@ -20,6 +20,7 @@ from gdtui.text.progress import Progress
 
 _HEAT, _HEAT_AT_CORNERS = 50, 8  # tangents; each of the latter takes many stages
 _ROUNDS_TO_A_LANDMARK = 5
+_REWEIGHTINGS = 6
 
 
 class RowSearch:
@@ -72,7 +73,9 @@ class RowSearch:
         yield model.least_squares
         if not self._goes_far:
             return
-        others = [*map(model.point, model.other_minima), model.point(model.blank)]
+        # A penalty can favour the mirror image, such as a falling growth in place of a decay.
+        mirrored = -model.least_squares.values
+        others = [*map(model.point, [*model.other_minima, np.array(model.blank), mirrored])]
         if self._loss.classifies:
             others += _fits_to_logits(model, self._loss)
         yield from (point for point in others if math.isfinite(self._score(point)))
@@ -138,7 +141,10 @@ class RowSearch:
         loss, tangent = self._loss, self._tangent(here)
         if loss.classifies and not self._penalty:
             if not self._is_linear:
-                self._settled = least_on_tangent(loss, self._pull, tangent, self._progress)[1]
+                # If the tangent still has much to give, the search is on its way to infinity.
+                goal, settled = least_on_tangent(loss, self._pull, tangent, self._progress)
+                promised = loss.value(tangent.predicted + (goal - here) @ tangent.design, tangent.y)
+                self._settled = settled and promised.mean() > self._score(best) - 1e-5
             if not self._settled:
                 return "none"
             return "unique" if self._is_linear else "best-found"
@@ -174,11 +180,19 @@ class RowSearch:
 
 
 def _fits_to_logits(model: Model, loss: Loss) -> list[Point]:
-    """Fit the formula by least squares to a logit that is fairly sure of each row's class."""
+    """Take Newton's steps as weighted least-squares fits, from logits of 0.
+
+    Those fits can pass where tangents cannot, as when a decay straightens and bends the other way.
+    """
+    data, fitted, logits, found = model.data, model, np.zeros(len(model.data)), []
     with suppress(InputError):
-        fitted = model.on(replace(model.data, y=4 * loss.target(model.data.y) - 2))
-        return [model.point(fitted.least_squares.values)]
-    return []
+        for _ in range(_REWEIGHTINGS):
+            weights = np.maximum(loss.curvature(logits, data.y), 1e-6)
+            aims = logits - loss.slope(logits, data.y) / weights
+            fitted = fitted.on(replace(data, y=aims, sigma=weights**-0.5))
+            found.append(model.point(fitted.least_squares.values))
+            logits = fitted.predict(fitted.least_squares, data.x)
+    return found[:1] + found[1:][-1:]
 
 
 def _is_a_sharp_corner(tangent: Tangent, rank: int) -> bool:

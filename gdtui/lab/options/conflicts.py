@@ -5,7 +5,6 @@ import math
 from gdtui.core.descent.optimizers import OPTIMIZERS
 from gdtui.core.descent.schedule import Schedule
 from gdtui.core.descent.settings import Settings
-from gdtui.core.losses import LOSSES
 from gdtui.lab.data.study import Study
 from gdtui.lab.options.specs import Options
 from gdtui.text.errors import InputError
@@ -22,8 +21,6 @@ def check_together(study: Study, options: Options, settings: Settings) -> None:
         raise InputError("Steps and epochs each say when to stop. Give only one of them.")
     if OPTIMIZERS[optimizer].guided and settings.batch:
         raise InputError(f"{optimizer} looks at the loss on every row, so it takes no batch.")
-    if optimizer == "newton" and study.has_rows and LOSSES[settings.loss].has_corner:
-        raise InputError(f"newton goes by the curvature, and {settings.loss} has none.")
     if optimizer == "line-search" and settings.l1:
         raise InputError(
             "line-search keeps to the gradient's line, on which l1 cannot hold a weight at 0. "

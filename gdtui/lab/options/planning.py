@@ -202,11 +202,7 @@ def every_optimizer(options: Options, run: Run) -> list[Options]:
 
 def guided_optimizers(options: Options, run: Run) -> list[Options]:
     """Race plain descent against those that choose their own step, where they can."""
-    names = ["gd"]
-    if not run.settings.l1:
-        names.append("line-search")
-    if not run.objective.loss.has_corner:
-        names.append("newton")
+    names = ["gd", "newton"] if run.settings.l1 else ["gd", "line-search", "newton"]
     return _on_one_scale(replace(options, batch=None), run, names)
 
 
