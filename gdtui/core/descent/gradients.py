@@ -18,7 +18,12 @@ class Gradient:
     def __init__(self, objective: Objective, scaling: Scaling, settings: Settings) -> None:
         self._objective, self._scaling = objective, scaling
         self._kind, self._h = settings.gradient, settings.h
-        self._nudges = settings.h * np.identity(len(settings.start))
+        # Both ends of each difference are scored in one go.
+        nudges = settings.h * np.identity(len(settings.start))
+        self._forward, self._central = (
+            np.vstack([nudges, 0 * nudges[0]]),
+            np.vstack([nudges, -nudges]),
+        )
         self.batches = None
         if settings.batch:
             rows = objective.model.rows(scaling, quiet)
@@ -50,12 +55,13 @@ class Gradient:
 
     def forward(self, point: Floats, step: int) -> Floats:
         """(E(θ + h) − E(θ)) / h"""
-        return (self._losses(point + self._nudges, step) - self._losses(point, step)) / self._h
+        losses = self._losses(point + self._forward, step)
+        return np.asarray((losses[:-1] - losses[-1]) / self._h)
 
     def central(self, point: Floats, step: int) -> Floats:
         """(E(θ + h) − E(θ − h)) / 2h"""
-        above, below = (self._losses(point + sign * self._nudges, step) for sign in (1, -1))
-        return (above - below) / (2 * self._h)
+        losses = self._losses(point + self._central, step)
+        return (losses[: len(point)] - losses[len(point) :]) / (2 * self._h)
 
     def _losses(self, points: Floats, step: int) -> Floats:
         """Leave out any λ·Σ|w|, which shrinks the weights after the step instead."""
