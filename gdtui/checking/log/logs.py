@@ -58,6 +58,8 @@ def _read(content: bytes, name: str, reading: ReadOptions) -> Log:
         return _table(content, name, reading)
     text = "".join(Decoder(file, name, reading.encoding).blocks())
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("−", "-")
+    if not text.isascii():  # Digits of any script are read as such.
+        text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
     if not (found := families(text)):
         return Log(name, [], [])
     main = max(reversed(found), key=_claim)
