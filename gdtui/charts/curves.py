@@ -1,6 +1,7 @@
 """Turns a function of x into a line with as few points as show its true shape."""
 
 from collections.abc import Callable
+from random import Random
 
 import numpy as np
 
@@ -13,7 +14,8 @@ _STRIPS = 128
 _CLOSE = 0.004  # of the chart's height, which is less than a terminal can show
 # Evenly spaced samples would show a fast wave as a slow one.
 _SHARES = np.arange(_INTERVALS + 1.0)
-_SHARES[1:-1] += np.random.default_rng(0).uniform(-0.4, 0.4, _INTERVALS - 1)
+_CHANCE = Random(0)  # Importing numpy's would add 2 MB to each copy of the app.
+_SHARES[1:-1] += [_CHANCE.uniform(-0.4, 0.4) for _ in range(_INTERVALS - 1)]
 _SHARES /= _INTERVALS
 
 

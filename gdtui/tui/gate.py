@@ -21,7 +21,7 @@ from gdtui.tui.jobs import Job
 if TYPE_CHECKING:
     from gdtui.tui.app import GdtuiApp
 
-_PATIENCE = 0.04  # seconds to wait for a job before showing its progress instead
+_PATIENCE = 0.02  # seconds to wait for a job before showing its progress instead
 _FRAME = 1 / 30  # seconds
 _STUCK = 5.0  # seconds after which a busy widget no longer holds up the keys
 

@@ -1,6 +1,6 @@
 """Changing the data."""
 
-import secrets
+import random
 
 from gdtui.lab.changes.data import with_edits, with_sample
 from gdtui.lab.data.edits import Edit
@@ -51,7 +51,7 @@ def sort_by_error(session: Session) -> None:
 
 
 def draw_fresh_sample(session: Session) -> None:
-    source = resampled(session.lab.study.source, secrets.randbelow(100_000))
+    source = resampled(session.lab.study.source, random.randrange(100_000))
     session.change(
         lambda lab, progress: with_sample(lab, source, progress),
         lambda: session.say(source.table.notes[0]),
