@@ -8,14 +8,15 @@ import tempfile
 from pathlib import Path
 
 import gdtui
-from tests.benchmarks import app, course, crowded, curves, fitting, reading
+from tests.benchmarks import answers, app, course, crowded, curves, fitting, reading
 from tests.benchmarks.measuring import FOLDER
 
 BENCHMARKS = (
     *(app.step, app.large, app.first_frame, app.charts, app.slow_link),
     *(crowded.other_models, crowded.guesses, crowded.rate_changes, crowded.copies),
     *(fitting.command, reading.reading, fitting.loading, fitting.steps, fitting.row_steps),
-    *(curves.curves, course.course_commands, course.logistic_steps, app.actions),
+    *(curves.curves, course.course_commands, course.logistic_steps),
+    *(app.actions, answers.answers),
 )
 
 FOLDER.mkdir(mode=0o700, exist_ok=True)
