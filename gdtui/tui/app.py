@@ -4,8 +4,8 @@ import asyncio
 import os
 import signal
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from rich.cells import cell_len
 from textual import events
@@ -90,6 +90,13 @@ class GdtuiApp(App[None], inherit_bindings=False):
     def delay_update(self, delay: float = 0.05) -> None:
         """The palette would hold back the frame after its command, to no purpose here."""
 
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Show a spinner if the next frame is slow to come. An event may also call for none."""
+        self.output.await_frame()
+        yield
+        self.screen.call_after_refresh(self.output.send_frame)
+
     async def deliver(self, event: events.Event) -> bool:
         """Give one event its turn. Return whether a widget may still be at work on it."""
         session, in_a_number = self.session, typing.expects_number(self.session)
@@ -161,10 +168,6 @@ class GdtuiApp(App[None], inherit_bindings=False):
         if dialog is self._dialog:
             return
         self._dialog = dialog
-        if dialog and self.screen is self.main:
-            # Textual takes a tenth of a second to lay a dialog out, so answer the key first.
-            self.main.announce("Opening…")
-            await caught_up(self.main, painted=True)
         self.main.show(self.scene)
         with self.batch_update():
             if self.screen is not self.main:

@@ -21,7 +21,7 @@ from gdtui.tui.jobs import Job
 if TYPE_CHECKING:
     from gdtui.tui.app import GdtuiApp
 
-_PATIENCE = 0.02  # seconds to wait for a job before showing its progress instead
+_PATIENCE = 0.04  # seconds to wait for a job before showing its progress instead
 _FRAME = 1 / 30  # seconds
 _STUCK = 5.0  # seconds after which a busy widget no longer holds up the keys
 
@@ -77,10 +77,11 @@ class Gate:
             if not self._has_turn():
                 await self._app.follow()
             while self._has_turn():
-                if await self._app.deliver(self._next()):
-                    await self._settled()
-                await self._launch()
-                await self._app.follow()
+                with self._app.answering():
+                    if await self._app.deliver(self._next()):
+                        await self._settled()
+                    await self._launch()
+                    await self._app.follow()
             self._set_timer()
             self.is_idle = not self._woken.is_set()
         await self._app.leave()

@@ -1,8 +1,8 @@
 """How long each key leaves the screen unanswered, on every kind of model and on many rows."""
 
 import time
-from contextlib import chdir
-from tempfile import TemporaryDirectory
+
+import numpy as np
 
 from tests.benchmarks.measuring import FOLDER, data, opened, row
 from tests.pseudo_terminal import GDTUI
@@ -26,21 +26,18 @@ def _sittings():
 def _wide():
     path = FOLDER / "wide.csv"
     if not path.exists():
-        import numpy as np
-
         np.savetxt(path, np.random.default_rng(0).normal(size=(20_000, 100)), "%.3f", ",")
     return str(path)
 
 
 def answers():
     for arguments in _sittings():
-        with TemporaryDirectory() as empty, chdir(empty):
-            with opened([GDTUI, *arguments], (160, 48)) as terminal:
-                waits = [(wait, key) for key in KEYS if (wait := _first_answer(terminal, key))]
-        waits.sort()
+        with opened([GDTUI, *arguments], (160, 48)) as terminal:
+            waits = sorted((wait, key) for key in KEYS if (wait := _first_answer(terminal, key)))
         late = ", ".join(f"`{key}` {wait:.0f}" for wait, key in waits[::-1] if wait > LIMIT)
         name = " ".join(arguments[:5]).replace(f"{FOLDER}/", "")
-        row(f"First answer to a key, {name}", f"median {waits[len(waits) // 2][0]:.0f} ms", late, "")
+        spread = f"median {waits[len(waits) // 2][0]:.0f} ms, worst {waits[-1][0]:.0f} ms"
+        row(f"First answer to a key, {name}", spread, "", late)
 
 
 def _first_answer(terminal, key):

@@ -95,10 +95,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._hints = hints
             self.refresh_bindings()
 
-    def announce(self, text: str) -> None:
-        """Write on the line beneath the panes, until the next scene is shown."""
-        self._line.show(Message(text, "dim"))
-
     @property
     def lesson_ends(self) -> int:
         """This is the first row beneath the lesson, or 0 with none."""

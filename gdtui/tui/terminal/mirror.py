@@ -9,6 +9,7 @@ from gdtui.tui.terminal.pens import BLANK, Pen, Shown, cells_in, for_a_space, sw
 
 MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
 _WORTH_RETYPING = 4  # cells: a cursor move costs as many bytes
+_UNKNOWN: Shown = ("\0", BLANK[1])
 
 
 class Mirror:
@@ -34,6 +35,11 @@ class Mirror:
     def forget(self) -> None:
         """The terminal may show anything now, so send all of it again."""
         self._shown = {}
+
+    def forget_corner(self) -> None:
+        """Something else has been written in the first cell."""
+        if top := self._shown.get(0):
+            top[0] = _UNKNOWN
 
     @property
     def is_behind(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from gdtui.report.glyphs import terminal_is_utf8
 from gdtui.tui.terminal.link import Link
 from gdtui.tui.terminal.mirror import MOVE, Mirror
+from gdtui.tui.terminal.spinner import Spinner
 
 _BEGIN_FRAME, _END_FRAME = "\x1b[?2026h", "\x1b[?2026l"
 _REPLACED = {
@@ -30,11 +31,13 @@ class Output:
         self._text_cursor = text_cursor
         self._mirror = Mirror((0, 0), False, True)
         self._send: Callable[[str], None] | None = None
+        self._spinner = Spinner()
         self._retry: asyncio.TimerHandle | None = None
         self._cursor: tuple[int, int] | None = None
 
     def connect(self, send: Callable[[str], None] | None) -> None:
         """Send frames there from now on, or hold them back while the app has no terminal."""
+        self._spinner.stop()
         self._send = send
         self._mirror.forget()
 
@@ -50,11 +53,17 @@ class Output:
             return ""
         return "" if data.startswith(_DROPPED) else _REPLACED.get(data, data)
 
+    def await_frame(self) -> None:
+        if self._send:
+            self._spinner.start(self._send)
+
     def answered(self) -> None:
         self.link.answered()
         self.send_frame()
 
     def send_frame(self) -> None:
+        if self._spinner.stop():
+            self._mirror.forget_corner()
         if self._retry:
             self._retry.cancel()
             self._retry = None
