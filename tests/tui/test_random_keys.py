@@ -63,6 +63,7 @@ SIZES = [(80, 24), (160, 48), (120, 36), (40, 12), (100, 30), (79, 24), (20, 8),
 def test_random_keys(sit, name):
     chance = random.Random(name + os.environ.get("GDTUI_RANDOM_SEED", ""))
     presses = int(os.environ.get("GDTUI_RANDOM_KEYS", 320)) // len(DATA)
+    lately = []
     for press in range(presses):
         if press % 500 == 0:  # random keys soon open other data
             origin, request = DATA[name]
@@ -83,9 +84,12 @@ def test_random_keys(sit, name):
             app.send(events.Paste(word if chance.random() < 0.2 else word.split()[0]))
         elif roll < 0.17:
             app.send("escape", *chance.choice(PHRASES))
-        app.send(chance.choice(KEYS))
+        app.send(key := chance.choice(KEYS))
+        lately = [*lately[-9:], (round(roll, 2), key)]
         if chance.random() < 0.7:  # the other keys are typed ahead
             app.wait(until=lambda app=app: not app.session.job)
         if chance.random() < 0.2 or press == presses - 1:
             app.session.playback.stop()
-            assert app.text.strip() or min(app.session.view.size) < 8
+            assert app.text.strip() or min(app.session.view.size) < 8, (
+                f"{press}: {app.app.screen} after {lately}"
+            )
