@@ -9,6 +9,7 @@ from gdtui.lab.results.result import log_likelihood, optimum_of
 from gdtui.text.numbers import number
 from gdtui.text.widths import aligned
 
+_DIALOG_WIDTH = 74
 FURTHER_SCORES = {
     "penalty": "penalty",
     "accuracy": "accuracy",
@@ -76,7 +77,12 @@ def optimum_lines(lab: Lab, with_t: bool = False) -> list[str]:
     if optimum.kind == "none":
         return ["  There is none: the loss can always fall further."]
     lines = [f"  {stated(lab, form)}" for form in model.equations(best) if lab.study.has_rows]
-    lines += aligned(_coefficients(lab, with_t))
+    rows = _coefficients(lab, with_t)
+    table = aligned(rows)
+    if with_t and len(rows[0]) > 2 and len(table[0]) > _DIALOG_WIDTH:
+        # A table that wraps cannot be read, so its last column goes beneath.
+        table = aligned([row[:-1] for row in rows]) + aligned([[row[0], row[-1]] for row in rows])
+    lines += table
     figures = {
         "MSE": optimum.mse,
         "RMSE": optimum.rmse,

@@ -205,7 +205,7 @@ ACTIONS = [action for actions in GROUPS.values() for action in actions]
 BY_KEY = {key: action for action in ACTIONS for key in action.keys.split()}
 
 _USUAL_FOOTER = "g n p space e v tab r c z o"
-_RACE_FOOTER = "space n e r v X tab p x"
+_RACE_FOOTER = "space n e v X tab r p x"
 _FOOTERS = {
     "data": "enter x m O u tab z n p",
     "parameters": "enter tab n p space e r g",

@@ -28,6 +28,10 @@ def test_the_first_screen_names_nothing_advanced(sit):
     assert not re.search("Slice|Surface|momentum|Huber|race", sit().text)
 
 
+def test_a_wide_table_of_statistics_does_not_wrap(sit):
+    assert "-1080972 to -250680" in sit("houses").press("S")
+
+
 def test_the_statistics_work_out_the_closed_form(sit):
     screen = sit(guess=["0.5,2"]).press("S")
     assert "Sxy / Sxx = 410 / 1000 = 0.41" in screen
