@@ -61,12 +61,16 @@ class Sitting:
             assert not self.app.return_code, "the app crashed"
 
     @property
+    def has_ended(self):
+        return self._task.done() or self.session.request == "quit"
+
+    @property
     def lab(self):
         return self.session.lab
 
     @property
     def text(self):
-        self.wait(until=lambda: not getattr(self.app.screen, "is_busy", False))
+        self.wait(until=lambda: self.has_ended or not getattr(self.app.screen, "is_busy", False))
         self._loop.run_until_complete(self._painted())
         self._stream.feed("".join(self._unread))
         self._unread.clear()
@@ -116,7 +120,7 @@ class Sitting:
         self._screen.resize(size[1], size[0])
         self._loop.call_soon(self.app.post_message, events.Resize(Size(*size), Size(*size)))
         self._loop.run_until_complete(asyncio.sleep(0))
-        return self.wait(lambda: self.app.screen.size == size).text
+        return self.wait(lambda: self.has_ended or self.app.screen.size == size).text
 
     def wait(self, until=None):
         """Run the app until it has dealt with every key, and its work is done."""

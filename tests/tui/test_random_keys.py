@@ -63,9 +63,12 @@ SIZES = [(80, 24), (160, 48), (120, 36), (40, 12), (100, 30), (79, 24), (20, 8),
 def test_random_keys(sit, name):
     chance = random.Random(name + os.environ.get("GDTUI_RANDOM_SEED", ""))
     presses = int(os.environ.get("GDTUI_RANDOM_KEYS", 320)) // len(DATA)
-    lately = []
+    app, lately = None, []
     for press in range(presses):
-        if press % 500 == 0:  # random keys soon open other data
+        # Random keys soon open other data, and may find Quit in the palette or the footer.
+        if press % 500 == 0 or app.has_ended:
+            if app:
+                app.close()
             origin, request = DATA[name]
             app = sit(origin, blind=chance.random() < 0.15, **request)
             if name in LESSONS:
@@ -90,6 +93,6 @@ def test_random_keys(sit, name):
             app.wait(until=lambda app=app: not app.session.job)
         if chance.random() < 0.2 or press == presses - 1:
             app.session.playback.stop()
-            assert app.text.strip() or min(app.session.view.size) < 8, (
+            assert app.text.strip() or app.has_ended or min(app.session.view.size) < 8, (
                 f"{press}: {app.app.screen} after {lately}"
             )
