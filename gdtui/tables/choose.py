@@ -21,7 +21,10 @@ from gdtui.text.errors import InputError
 from gdtui.text.words import listed
 
 _REMARKS_NAME = re.compile(r"note|comment|remark|memo|flag|bemerkung|unnamed: |備考", re.I)
-_CALENDAR_NAME = re.compile(r"year|quarter|month|week|(?:week)?day|hour|jahr|monat|年|月", re.I)
+# These say when or where something was measured, so they are x but hardly y.
+_OCCASION_NAME = re.compile(
+    r"year|quarter|month|week|(?:week)?day|hour|jahr|monat|年|月|row|col|plate|rep(?:licate)?", re.I
+)
 _MOST_GROUPS = 12
 
 
@@ -126,7 +129,7 @@ def _default_y(table: Table, xs: Sequence[int], unfit: dict[int, str]) -> int:
             return named[0]
     amounts = [place for place in free if _is_amount(columns[place])]
     fit = [place for place in amounts if place not in unfit]
-    fit = [place for place in fit if not _CALENDAR_NAME.fullmatch(columns[place].name)] or fit
+    fit = [place for place in fit if not _OCCASION_NAME.fullmatch(columns[place].name)] or fit
     counters = [place for place in amounts if unfit.get(place) == COUNTER]
     # A lone column of numbers has nothing else to predict.
     is_lone = len(amounts) - len(counters) + bool(xs) == 1 and all(

@@ -36,9 +36,10 @@ def _is_curve_with_errors(columns: Sequence[Column]) -> bool:
     if len(x) < _FEWEST_ROWS or abs(np.sign(np.diff(x)).mean()) < 0.8:
         return False
     dy, steps = errors[-1], np.diff(y)
-    # Whole numbers in order were set and not measured, and so was a y that mostly stands still.
-    is_set = (not (y % 1).any() and (steps >= 0).all()) or np.median(abs(steps)) == 0
-    if is_set or not (dy % 1).any():
+    # Whole numbers in order beside a counter were set, as was a y that mostly stands still.
+    is_ordered = (np.diff(x) == 1).all() and not (y % 1).any() and (steps >= 0).all()
+    could_be_classes = not (dy % 1).any() and (dy.min() < 1 or len(set(dy.tolist())) < 4)
+    if is_ordered or np.median(abs(steps)) == 0 or could_be_classes:
         return False
     # A second x would jump about from row to row, by far more than the last column.
     follows_x = np.median(abs(np.diff(steps))) < max(y.std(), 3 * np.median(dy))

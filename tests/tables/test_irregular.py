@@ -123,3 +123,21 @@ def test_a_quotation_above_the_table_may_run_over_lines():
 
 def test_commented_names_line_up_from_the_right():
     assert numbers(read("# x,y,y\n" + rows("{n},{x},{y},0.5")))["y"] == Y
+
+
+def test_a_plate_under_settings_is_headed_by_its_numbers():
+    settings = "Shake,,,on,now,,,,,\n" + "Mode,,,fast,,,,,,\n" * 3
+    plate = "Well,1,2,3,4,5,6,7,8,9\n" + "".join(f"{row},5,2,7,1,8,3,3,9,4\n" for row in "ABC")
+    table = read(settings + plate + "\n" + plate)
+    assert (table.columns[0].name, numbers(table)["3"]) == ("Well", [7, 7, 7])
+
+
+@pytest.mark.parametrize("between", ["blank,0.1\n" * 3, "North,\nEast,\nFar,\n"])
+def test_a_header_holds_over_odd_first_rows(between):
+    table = read("Assay\nx,y\n" + between + rows() * 2)
+    assert numbers(table)["y"][-4:] == Y
+
+
+def test_a_wider_and_longer_table_under_comments_is_the_main_one():
+    table = read("u,v\n1,2\n3,5\n\n# the results\n# n,x,y\n" + rows("{n},{x},{y}"))
+    assert numbers(table) == {"n": [1, 2, 3, 4], **XY}

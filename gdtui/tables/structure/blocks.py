@@ -84,7 +84,8 @@ def main_block(rows: Sequence[Row], shape: Shape) -> Sequence[Row]:
             continue
         apart = index > 0 and (row.line > rows[index - 1].line + 1 or index > after_data)
         if len(cells) == shape.width and shape.is_data(cells):
-            if foreign > 1 and not sizes[-1] and row.line > rows[index - 1].line + 1:
+            parted = row.line > rows[index - 1].line + 1 or is_comment(rows[index - 1].cells)
+            if foreign > 1 and not sizes[-1] and parted:
                 starts[-1], header = after_data, ()  # A box ends where the table starts.
             sizes[-1] += 1
             after_data = index + 1

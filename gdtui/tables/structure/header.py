@@ -82,13 +82,26 @@ def _near(above: Sequence[Row], shape: Shape) -> Sequence[Row]:
     def is_setting(cells: Sequence[str]) -> bool:
         if len(cells) != shape.width:
             return any(map(is_word, cells))
+        if 3 * sum(bool(cell.strip()) for cell in cells) < shape.filled:
+            return True  # A sheet pads a caption and its value to the table's width.
         return shape.valued[0] == 0 and is_word(cells[0]) and any(map(is_value, cells))
 
+    def stands_out(index: int) -> bool:
+        """Whether a row names most columns and is unlike its neighbours, as no setting is."""
+        cells = plain[index].cells
+        names = sum(map(is_word, cells))
+        if not is_names(cells) or 2 * names <= shape.filled:
+            return False
+        alone = index == 0 or filled_width(plain[index - 1].cells) == 1
+        is_wide = shape.separator != SPACES and names > 3
+        return is_wide or (alone and not is_names(plain[index + 1].cells))
+
     settings = [index for index, row in enumerate(plain) if is_setting(row.cells)]
-    if len(settings) < _FEWEST_SETTINGS or (settings[0] == 1 and shape.separator != SPACES):
+    if len(settings) < _FEWEST_SETTINGS:
         return plain
-    near = plain[settings[-_FEWEST_SETTINGS] :]
-    return [row for row in near if not (is_setting(row.cells) and any(map(is_value, row.cells)))]
+    top = settings[-_FEWEST_SETTINGS]
+    near = [r for r in plain[top:] if not (is_setting(r.cells) and any(map(is_value, r.cells)))]
+    return [*(plain[index] for index in range(top) if stands_out(index)), *near]
 
 
 def _commented_header(above: Sequence[Row], shape: Shape) -> Row | None:
@@ -125,14 +138,15 @@ def as_names(row: Row, shape: Shape) -> Row:
         cells = _joined_names(cells, text, shape.width)
     if len(cells) == shape.width + 1 and cells[0].rstrip().endswith((":", "：")):
         del cells[0]
-    if _names_only_the_first(cells, text, shape):
+    # Below the first line, two words are more often a setting and its value.
+    if (len(cells) > 2 or row.line == 1) and _names_only_the_first(cells, text, shape):
         cells += [""] * (shape.width - len(cells))
     return Row(row.line, cells)
 
 
 def _names_only_the_first(cells: Sequence[str], text: str, shape: Shape) -> bool:
     """Whether a row of names stops well short of the last column."""
-    if shape.separator == SPACES or len(cells) < 3 or not is_names(cells):
+    if shape.separator == SPACES or not is_names(cells):
         return False
     # Decimal commas can double a row's cells, and a title has spaces after its commas.
     if shape.separator == ",":
@@ -190,15 +204,16 @@ def _is_numeric_header(row: Row, later: Sequence[Row], shape: Shape) -> bool:
 
 
 def _is_axis(cells: Sequence[str], later: Sequence[Row]) -> bool:
-    """Whether a row alone lacks a first cell, and its numbers rise as those below do not."""
+    """Whether a row lacks a first cell or counts from 1, and rises as those below do not."""
 
     def rises(row: Sequence[str]) -> bool:
         numbers = [read_number(cell) for cell in row[1:]]
         return all(left < right for left, right in pairwise(numbers))
 
-    if len(cells) <= _FEWEST_ON_AN_AXIS or cells[0].strip() or not rises(cells):
+    counts = list(cells[1:]) == list(map(str, range(1, len(cells)))) and is_word(cells[0])
+    if len(cells) <= _FEWEST_ON_AN_AXIS or not (counts or (not cells[0].strip() and rises(cells))):
         return False
-    labelled = all(row.cells[0].strip() for row in later)
+    labelled = counts or all(row.cells[0].strip() for row in later)
     return labelled and 2 * sum(rises(row.cells) for row in later) < len(later)
 
 

@@ -30,11 +30,16 @@ def find_sequel(
     rows: Sequence[Row], header: Sequence[str], shape: Shape
 ) -> tuple[int | None, tuple[str, ...]]:
     """The line on which it starts, and a note. `rows` are the filled ones below the header."""
+    names = tuple(map(tidy, header))
+    # Under a header of numbers, the same row again would pass for data.
+    is_numeric = any(map(is_word, names)) and shape.is_data(names)
     for index in range(1, len(rows) - 1):
         row, below = rows[index], rows[index + 1]
+        if is_numeric and is_same(row.cells, names):
+            return row.line, (SECOND_TABLE.format(first=row.line),)
         if row.line == rows[index - 1].line + 1 or is_comment(row.cells):
             continue
-        if is_same(row.cells, tuple(map(tidy, header))) or not _is_row(below, shape):
+        if is_same(row.cells, names) or not _is_row(below, shape):
             continue
         if len(row.cells) == shape.width and names_years(
             row.cells, rows[index + 1 :], shape.valued
