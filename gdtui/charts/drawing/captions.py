@@ -132,7 +132,7 @@ def _write(plot: Plot, text: str, ink: str, rows: list[int]) -> None:
 def _hidden(plot: Plot, corner: tuple[int, int], width: int, height: int = 1) -> int:
     column, top = corner
     rows = plot.canvas.rows[top : top + height]
-    return sum(_worth(cell[0]) for row in rows for cell in row[column : column + width])
+    return sum([_worth(cell[0]) for row in rows for cell in row[column : column + width]])
 
 
 @cache

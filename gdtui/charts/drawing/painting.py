@@ -2,9 +2,7 @@
 
 import math
 from collections.abc import Container, Sequence
-from functools import reduce
 from itertools import takewhile
-from operator import or_
 
 import numpy as np
 
@@ -121,7 +119,8 @@ def _take_turns(plot: Plot, layers: list[tuple[Glyphs, str]]) -> None:
             glyphs, ink = rivals[turn % len(rivals)]
             glyph = glyphs[place]
             if adapter.is_dots(glyph):
-                glyph = chr(reduce(or_, (ord(each[0][place]) for each in rivals)))
+                for other, _ in rivals:
+                    glyph = chr(ord(glyph) | ord(other[place]))
         plot.canvas.stamp(plot.left + column, row, glyph, ink)
 
 
