@@ -94,6 +94,14 @@ def redraw(session: Session) -> None:
     session.request = "redraw"
 
 
+def enter(session: Session) -> None:
+    """Once a lesson's step is done, Enter goes on, unless the user has moved to a table."""
+    if learning.waits_to_go_on(session) and session.view.focus == "chart":
+        learning.press(session)
+    else:
+        moving.enter(session)
+
+
 def cancel(session: Session) -> None:
     session.playback.stop()
     session.view.zoomed = False
@@ -169,7 +177,7 @@ GROUPS = {
         Action("pagedown", "A page down", partial(moving.page, way=1)),
         Action("home", "To the first row", partial(moving.move, down=-moving.FAR)),
         Action("end", "To the last row", partial(moving.move, down=moving.FAR)),
-        Action("enter", "Edit the cell, the field or the guess", moving.enter, "edit"),
+        Action("enter", "Edit the cell, the field or the guess", enter, "edit"),
         Action("x delete", "Delete the row, the guess or the run", moving.delete, "delete"),
         Action("escape", "Cancel, stop, or zoom out", cancel),
     ),

@@ -11,7 +11,7 @@ from gdtui.tui.layout import PINNED, chart_in, is_single, shown_panes
 from gdtui.tui.view import View
 
 LESSON_KEY, BACK_KEY = ">", "<"
-_GO_ON = "Press > to go on."
+_GO_ON = "Press > or Enter to go on."
 _TYPE_A_NUMBER = "Type a number, then Enter. If you are stuck, press > and then Enter."
 
 
@@ -52,7 +52,7 @@ def card_of(lab: Lab, view: View) -> Card | None:
     if left := place.left_behind or (_out_of_view(place, view) if place.is_waiting else ""):
         why = f"The lesson speaks of {left}."
         if left == BEGINNING:
-            why = "The step cannot be done from here."
+            why = "This task needs the descent as it was."
         onward = "" if place.is_waiting else ", or > to go on"
         card = card._replace(prompt=f"{why} Press < to go back{onward}.", left_behind=left)
     steps = len(place.lesson.steps)
@@ -70,7 +70,7 @@ def _asking(place: Place, hinted: bool) -> Card:
     if step.tries and (place.tries or step.tries > 1):
         heading += f" ({place.tries} of {count(step.tries, 'try', 'tries')} used)"
     hint = step.hint.filled(now) if hinted else ""
-    hint = f"Not {answers[-1]}. {hint}".strip() if answers else hint and f"Hint: {hint}"
+    hint = f'"{answers[-1]}" is not it. {hint}'.strip() if answers else hint and f"Hint: {hint}"
     if step.is_question:
         move = "try again" if answers else "answer"
         prompt = "Press > to choose an answer." if step.choices else _TYPE_A_NUMBER

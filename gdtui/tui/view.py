@@ -50,6 +50,7 @@ class View:
     furthest: int = 0  # the last step that the log lists
     typing: Typing | None = None
     hinted: int = 0  # the lesson's step whose hint has been asked for
+    last_setting: str = ""  # the one last changed in the settings
     untouched: bool = True  # Nothing has been done yet with this data and model.
 
     @property

@@ -56,7 +56,7 @@ def test_a_goal_past_its_tries_is_reached_but_not_counted(app):
     assert "not within its tries" in app.press("g 3 enter 1 enter g 2.2 enter 1 enter")
     assert "You scored 0.2." in app.text
     assert "'four' is not a number" in app.press("> > four enter")
-    assert "Not 5." in app.press("escape > 5 enter") and "How many rows?" in app.text
+    assert '"5" is not it.' in app.press("escape > 5 enter") and "How many rows?" in app.text
     assert "You met 1 of its 2 goals" in app.press("> 4 enter >")
     assert app.lab.lesson.attempts[-1].answers == ("5", "4") and app.lab.blind
 
@@ -163,8 +163,8 @@ def test_a_learner_who_has_wandered_is_shown_the_way_back(sit):
 
 def test_a_setting_that_puts_the_goal_out_of_reach_is_pointed_out(sit):
     app = sit()
-    assert "cannot be done" not in app.press("> rate enter e > 60 enter a 0.001 enter n")
-    assert "cannot be done from here" in app.press("a 0.0001 enter e")
+    assert "descent as it was" not in app.press("> rate enter e > 60 enter a 0.001 enter n")
+    assert "needs the descent as it was" in app.press("a 0.0001 enter e")
     assert "it took 56" in app.press("< a 0.0001 enter e")
 
 
@@ -173,8 +173,8 @@ def test_a_lesson_that_is_opened_again_goes_on_and_still_knows_its_way_back(sit)
     app.press("> step enter 14.8 enter > n")
     app.close()
     app = sit()
-    assert "2 step 1/8" in app.press(">")
-    assert "You have done 1 of its 8 steps" in app.press("2 enter")
+    assert "next: 2 step 1/8" in app.press(">")
+    assert "You have done 1 of its 8 steps" in app.press("enter")
     assert "How steep is it?" in app.press("enter") and "< back to step 0" in app.text
 
 
@@ -206,3 +206,7 @@ def test_a_lesson_tests_on_a_file_beside_it_and_never_reads_that_again(sit):
 def test_a_dialog_leaves_the_lesson_in_view(sit):
     screen = sit().press("> overfitting enter c")
     assert "Columns and model" in screen and "go down to degree, type 3" in screen
+
+
+def test_enter_goes_on_from_a_step_that_is_only_read(app):
+    assert "Get below 1." in app.press("enter") and not app.session.view.typing

@@ -7,6 +7,7 @@ import pytest
 
 from gdtui.charts import cells
 from gdtui.core.descent.optimizers import OPTIMIZERS
+from tests.lessons.plays import play
 
 
 def labels(app):
@@ -97,3 +98,10 @@ def test_the_chart_that_refits_does_so_as_a_job(sit, monkeypatch):
     assert "[Overfit]" in app.press("c tab tab 3 enter")
     assert threads
     assert threading.main_thread() not in threads
+
+
+def test_the_settings_open_again_on_the_one_last_changed(sit):
+    app = sit()
+    app.press(",")
+    play(app, "down:l2 0.1 enter , 0.2 enter")
+    assert app.lab.options.l2 == 0.2

@@ -65,7 +65,7 @@ def _has_data(settings: Settings) -> bool:
 
 
 def _price(term: str, sign: str) -> Any:
-    help = f"Add L times {term} to the loss, for every weight w but the intercept."
+    help = f"Add this, λ, times {term} to the loss, for every parameter w but the intercept."
     return _option(
         "L", help, values.not_negative, applies=_has_data, needs="data", sign=sign, group=_LOSS
     )

@@ -16,7 +16,7 @@ from gdtui.lessons.kept import kept_work
 from gdtui.lessons.setting_up import open_lesson, put_back
 from gdtui.text.errors import InputError
 from gdtui.tui.dialogs import Item, Picker, matching
-from gdtui.tui.lesson_card import is_hinted, place_in
+from gdtui.tui.lesson_card import card_of, is_hinted, place_in
 from gdtui.tui.session import Session, prepared
 
 _CORNER_ROOM = 36  # cells for a choice, in a dialog half as wide as the screen
@@ -34,6 +34,11 @@ def press(session: Session) -> None:
         _ask(session, place)
     else:
         _offer_help(session, place)
+
+
+def waits_to_go_on(session: Session) -> bool:
+    card = card_of(session.lab, session.view)
+    return bool(card and card.move == "go on")
 
 
 def go_back(session: Session) -> None:
@@ -64,13 +69,16 @@ def notice(session: Session) -> None:
 
 def browse(session: Session) -> None:
     record, place = session.lab.lesson, _place(session)
-    items = {name: _listed(session, number, name) for number, name in enumerate(built_in(), 1)}
-    names, first = list(items), []
+    progress = {name: _steps_done(session, name) for name in built_in()}
+    items = {
+        name: _listed(session, number, name, done)
+        for number, (name, done) in enumerate(progress.items(), 1)
+    }
+    first = []
     if place and place.record.put_away and not place.is_finished:
         first.append(Item("go back", place.lesson.title, partial(_put_away, session, False)))
-    elif record and record.name in names[:-1]:
-        following = items[names[names.index(record.name) + 1]]
-        first.append(following._replace(label=f"next: {following.label}"))
+    elif name := _next_up(progress, record.name if record else None):
+        first.append(items[name]._replace(label=f"next: {items[name].label}"))
     last = [_putting_away(session)] if record and not record.put_away else []
 
     def search(typed: str) -> list[Item]:
@@ -82,13 +90,26 @@ def browse(session: Session) -> None:
     session.dialog = Picker("Lessons", search, text)
 
 
-def _listed(session: Session, number: int, name: str) -> Item:
-    """Tick a lesson that was finished, and say how many steps of one that was begun are done."""
-    lesson, record = find_lesson(name)[0], session.lab.lesson
+def _steps_done(session: Session, name: str) -> int:
+    record = session.lab.lesson
     if record and record.name == name and record.attempts:
-        done = len(record.attempts)
-    else:
-        done = kept.steps_done if (kept := kept_work(lesson)) else 0
+        return len(record.attempts)
+    return kept.steps_done if (kept := kept_work(find_lesson(name)[0])) else 0
+
+
+def _next_up(progress: dict[str, int], in_hand: str | None) -> str | None:
+    """Name the lesson after the one in hand or, with none, the place to go on from."""
+    names, begun = list(progress), [name for name, done in progress.items() if done]
+    if not in_hand and begun:
+        in_hand = begun[-1]
+        if progress[in_hand] < len(find_lesson(in_hand)[0].steps):
+            return in_hand
+    return names[names.index(in_hand) + 1] if in_hand and in_hand in names[:-1] else None
+
+
+def _listed(session: Session, number: int, name: str, done: int) -> Item:
+    """Tick a lesson that was finished, and say how many steps of one that was begun are done."""
+    lesson = find_lesson(name)[0]
     steps = len(lesson.steps)
     mark = " ✓" if done >= steps else f" {done}/{steps}" if done else ""
     return Item(f"{number} {name}{mark}", lesson.about, partial(begin, session, name))
@@ -172,16 +193,14 @@ def _ask(session: Session, place: Place) -> None:
     def answer(text: str) -> Item:
         return Item(text, "", _on_the_spot(session, lambda place: place.answering(text)))
 
-    help = "for more" if is_hinted(place, session.view) else "for a hint"
+    help = "skip or restart" if is_hinted(place, session.view) else "get a hint"
     stuck = partial(_offer_help, session, place)
 
     def search(typed: str) -> list[Item]:
         if place.step.choices:
-            return matching(
-                [*map(answer, place.step.choices), Item(f"(ask {help})", "", stuck)], typed
-            )
+            return matching([*map(answer, place.step.choices), Item(f"({help})", "", stuck)], typed)
         return [
-            answer(typed) if typed.strip() else Item(f"Type a number, or Enter {help}", "", stuck)
+            answer(typed) if typed.strip() else Item(f"A number, or Enter to {help}", "", stuck)
         ]
 
     # A dialog that is too wide for the corner covers the question.

@@ -35,12 +35,17 @@ def edit_settings(session: Session, keeping: bool = False) -> None:
     def submit(_: list[str]) -> None:
         shown = {name: text for name, text in typed().items() if rows[name].shown}
         changes = read_all(RUN_SETTINGS, shown)
+        if changes:
+            session.view.last_setting = list(changes)[-1]
         if changes or keeping:
             session.change(lambda _, progress: with_options(lab, progress, **changes))
 
     show_what_applies()
     title = "A run to race this one" if keeping else "Settings"
-    session.dialog = Form(title, list(rows.values()), submit, show_what_applies)
+    # A setting is often tried at several values in turn.
+    last = session.view.last_setting
+    cursor = list(rows).index(last) if last in rows and rows[last].shown else 0
+    session.dialog = Form(title, list(rows.values()), submit, show_what_applies, cursor=cursor)
 
 
 def _offered(lab: Lab) -> list[OptionSpec]:
