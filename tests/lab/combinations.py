@@ -219,16 +219,19 @@ def _check_path(case, run, book, steps):
         )
         assert not is_sure or (np.diff(losses) <= 1e-9 * abs(losses[0])).all()
         return is_sure
-    if settings.optimizer == "newton" and np.linalg.cond(book.hessian(start)) > 1e10:
-        return False
     try:
         expected = book.walk(start, rate_at, steps)
-        nudged = book.walk(start * (1 + 1e-10) + 1e-11, rate_at, steps)
+        # An adaptive optimiser magnifies the rounding of a slope whose true value is 0.
+        nudged = book.walk(start * (1 + 1e-10) + 1e-11, rate_at, steps, rounding=1e-15)
     except np.linalg.LinAlgError:
         return False
-    # Only the steps that a tiny nudge to the start leaves alone can be compared.
+    # Only the steps that tiny nudges leave alone can be compared.
     sizes = np.maximum.accumulate(abs(expected).max(axis=1)) + 1e-3
     steady = np.logical_and.accumulate(abs(nudged - expected).max(axis=1) < 1e-7 * sizes)
+    if settings.optimizer == "newton":
+        # On a Hessian that is singular to a float, gdtui leaves the flat directions alone.
+        solvable = [np.linalg.cond(np.nan_to_num(book.hessian(each))) < 1e10 for each in expected]
+        steady[1:] &= np.logical_and.accumulate(solvable[:-1])
     is_exact = settings.gradient == "exact" and settings.loss != "function"
     misses = abs(path - expected).max(axis=1) / sizes
     assert (misses[steady] < (1e-6 if is_exact else 1e-3)).all(), misses

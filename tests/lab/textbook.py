@@ -90,15 +90,16 @@ class Textbook:
         jacobian = self.jacobian(theta)
         return self.shares(rows)[0] * (jacobian * self.scores(theta)[2]) @ jacobian.T + self.ridge()
 
-    def walk(self, theta, rate_at, steps):
-        """Take steps with any optimiser but the line search."""
+    def walk(self, theta, rate_at, steps, rounding=0):
+        """Take steps with any optimiser but the line search, with so much error in a gradient."""
         settings, path = self.settings, [theta]
         name, mu, v, m, s = settings.optimizer, settings.momentum, 0, 0, 0
         beta = settings.decay or {"rmsprop": 0.99}.get(name, 0.999)
         epsilon = settings.epsilon or {"adagrad": 1e-10}.get(name, 1e-8)
         for t in range(steps):
             rows, rate, gain = self.rows_of(t), rate_at(t), 1
-            move = g = self.gradient(theta, rows, settings.gradient)
+            g = self.gradient(theta, rows, settings.gradient)
+            move = g = g + rounding * abs(g).max() * (g != 0)
             if name in ("momentum", "nesterov"):
                 v, gain = mu * v + g, 1 / (1 - mu)
                 move = v if name == "momentum" else g + mu * v

@@ -16,7 +16,7 @@ class Convergence:
         model, optimum = objective.model, objective.optimum
         # The floors let a zero converge. Where y is all zeros, only the start has a size.
         size = model.mean_square or abs(start.mse)
-        searched = objective.loss.classifies or objective.has_corners
+        searched = objective.has_corners or (objective.strays and not objective.loss.is_squared)
         floor = (1e-11 if searched else 1e-14) * model.reach * size**0.5
         self._each = np.maximum(1e-6 * abs(optimum.values), floor)
         # A penalty tells apart points that predict alike.

@@ -60,6 +60,8 @@ class RowSearch:
         least, kind = self._score(best), self._kind(here, best)
         if kind == "none" and self._is_linear:
             best = self._scaling.point(self._least(self._tangent(0 * here), _ROUNDS_TO_A_LANDMARK))
+        elif kind == "none" and self._loss.classifies:
+            best = self._model.least_squares  # The scalings suit this point, and no wild one.
         errors = None
         if self._loss.classifies and not self._penalty and kind != "none":
             errors = self._standard_errors(here)
