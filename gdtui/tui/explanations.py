@@ -26,6 +26,21 @@ _OPTIMA = {
     "it moves.",
 }
 _SURE_OPTIMUM = "The **optimum** ★ has the lowest score that any parameters can reach."
+_CAPTIONS = {
+    "Fit": "The data, and what each line predicts.",
+    "Loss": "The loss, here {score}, after each step.",
+    "Landscape": "A map of {score} over the parameters, and the descent's path.",
+    "Slice": "How {score} changes as one parameter moves, and its slope.",
+    "Surface": "The height is {score}, and the descent walks downhill.",
+    "Response": "The data over two of its x, with y as colour.",
+    "Residuals": "Each row's error: the real y less the predicted one.",
+    "Overfit": "The loss on fitted and on held-out rows, as the model gets freer.",
+}
+
+
+def caption(lab: Lab, chart: str) -> str:
+    score = f"the {lab.loss.label}" if lab.study.has_rows else lab.loss.label
+    return _CAPTIONS[chart].format(score=score)
 
 
 def explanation(lab: Lab, view: View) -> tuple[str, str]:

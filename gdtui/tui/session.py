@@ -98,7 +98,7 @@ class Session:
     def take_up(self, lab: Lab, path: Path | None, keep: bool) -> None:
         """Go on to other work, which was opened from that path if it is a saved lab."""
         self.autosave.move_on(path)
-        self.view = View(self.view.size, chart=self.view.chart)
+        self.view = View(self.view.size)
         self.opened_from, self.saved_to, self.receipt = path, None, None
         self.is_unsaved = bool(path and is_kept(path))
         self.show(lab, keep)

@@ -47,7 +47,7 @@ def test_guesses_are_ranked_started_from_and_deleted(sit):
     assert app.text.index("guess 2 ", app.text.index("Compare")) < app.text.index("guess 1 ")
     app.press("b")
     assert app.lab.run.settings.start == (0.5, 2)
-    assert "Deleted guess 2: 0.5, 2." in app.press("enter enter x")
+    assert "Deleted guess 2: 0.5, 2." in app.press("shift+tab enter enter x")
     assert guesses(app) == [(0.3, 3)]
     app.press("u")
     assert guesses(app) == [(0.3, 3), (0.5, 2)]

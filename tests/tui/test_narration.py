@@ -20,7 +20,7 @@ def test_the_line_states_the_job_and_then_follows_the_user(sit):
     assert "20.6, your best yet: it beats 24.4" in line(app.press("g 0.5 enter 2 enter"))
     assert "guess 2 did better, with 20.6" in line(app.press("g 0 enter 0 enter"))
     assert "you have found the optimum" in line(app.press("g 0.41 enter 2.5 enter"))
-    assert "downhill took the MSE from 266.8 to 28.7, from its own start" in line(app.press("n"))
+    assert "own line, ▲. A step downhill took the MSE from 266.8 to 28.7" in line(app.press("n"))
     assert "Scaling the data needs 62 steps" in line(app.press("N"))
     assert line(app.press("e")).startswith("Converged after 357 steps")
 
@@ -73,3 +73,16 @@ def test_each_pane_and_chart_has_a_page_of_its_own(loss, said):
     assert len(set(pages.values())) == len(pages) >= 11
     assert said in pages["Compare"]
     assert "rate limit" in pages["Parameters"]
+
+
+def test_each_chart_arrives_with_a_caption_and_new_data_with_its_fit(sit):
+    app = sit()
+    assert "The loss, here the MSE, after each step." in line(app.press("v"))
+    assert "[Fit]" in app.press("o cooling enter")
+    assert "′ marks scaled units, which take fewer" in " ".join(app.press("n").split())
+
+
+def test_a_blow_up_is_told_in_plain_words_and_a_spare_enter_opens_nothing(sit):
+    app = sit()
+    assert "Press g to type a guess" in app.press("a 0.01 enter enter")
+    assert "Each step overshoots by more than the last." in app.press("n")

@@ -54,8 +54,10 @@ def enter(session: Session) -> None:
         typing.begin(session, view.input, view.parameter)
     elif view.focus == "log":
         stepping.ask_step(session)
-    else:
+    elif view.focus == "compare" or session.lab.selected.kind == "guess":
         typing.begin(session, "guess")
+    else:  # A spare Enter must not open a field, which would swallow the next keys.
+        session.say("Press g to type a guess, or Tab to go to a table.")
 
 
 def delete(session: Session) -> None:

@@ -14,6 +14,7 @@ from gdtui.text.errors import InputError
 from gdtui.text.numbers import number
 from gdtui.text.words import count, listed
 from gdtui.tui.dialogs import Form, Item, Pager, Picker, Row, prompt
+from gdtui.tui.explanations import caption
 from gdtui.tui.layout import PINNED, chart_in, charts_in_turn, shown_panes, tab_order
 from gdtui.tui.lesson_card import card_of, place_in
 from gdtui.tui.session import Session
@@ -31,6 +32,8 @@ def next_chart(session: Session, way: int) -> None:
     hidden = "chart" not in shown_panes(lab, view)
     place = charts.index(chart_in("chart", lab, view)) + (0 if hidden else way)
     view.chart, view.focus = charts[place % len(charts)], "chart"
+    if lab.runs and not lab.lesson and not session.job:
+        session.say(f"{caption(lab, view.chart)} ? explains.", "text")
 
 
 def zoom(session: Session) -> None:

@@ -64,5 +64,5 @@ def wrapped(line: str, width: int) -> list[str]:
 
 def more(shown: range, total: int, has_keys: bool, arrows: str = "←→") -> list[Span]:
     """Say so where parameters are out of view. The arrows reach them only in the focused pane."""
-    text = f" · {len(shown)} of {total} {arrows if has_keys else ''}".rstrip()
+    text = f" · {len(shown)} of {total} {arrows if has_keys else 'shown'}"
     return [(text, "dim", "")] if len(shown) < total else []

@@ -196,8 +196,8 @@ class _Table:
         if np.any(self.table.worked.held_out):
             remarks.append(f"{_HELD_OUT} held out")
         if len(self.cells) < len(self.sources):
-            arrows = " ←→" if self.focused else ""
-            remarks.append(f"{len(self.cells) - 1} of {len(self.sources) - 1} x{arrows}")
+            arrows = "←→" if self.focused else "shown"
+            remarks.append(f"{len(self.cells) - 1} of {len(self.sources) - 1} x {arrows}")
         if self.focused and view.row < listed and len(places) < listed and rows:
             remarks.append(f"row {rows[view.row - places.start] + 1:,}")
         if 0 < len(self.parameters) < len(self.lab.model.names):

@@ -157,12 +157,22 @@ def _descent(lab: Lab, ahead: Outlook) -> tuple[list[str], str]:
         onward = "Try a rate (a), a race (R) or your own data (o)."
         brief = f"Converged after {count(ahead.arrival or lab.step, 'step')}."
         return [f"{outlook[0]} {onward}", f"{brief} {onward}", *outlook], "good"
+    if taken and ahead.verdict == "diverging" and lab.run.theory.unstable:
+        return [f"Each step overshoots by more than the last. {outlook[0]}"], "bad"
     if not taken or ahead.verdict in ("diverging", "converged"):
         return outlook, verdict_ink(ahead.verdict)
     moved = _last_step(lab)
     if lab.step == 1 and lab.guess and lab.guess.values != lab.run.settings.start:
-        own = f"{moved[:-1]}, from its own start"
-        return [f"{own}. b starts it from your guess.", f"{own}.", moved], "text"
+        own = f"Descent moves its own line, ▲. {moved}"
+        return [
+            f"{own} b starts it from your guess.",
+            own,
+            f"▲ is descent's own line. {moved}",
+            moved,
+        ], "text"
+    if taken == 1 and lab.run.settings.scale != "raw" and len(lab.runs) == 1:
+        primes = "The log's ′ marks scaled units, which take fewer steps; s switches them off."
+        return [f"{moved} {primes}"], "text"
     if taken < _FIRST_STEPS:
         ends = " Press n again, or e to run to the end.", " Press n for another.", ""
         return [f"{moved}{end}" for end in ends], "text"
