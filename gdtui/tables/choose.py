@@ -11,6 +11,7 @@ from gdtui.tables.unfit import (
     COPY,
     COUNTER,
     EMPTY,
+    counts_up,
     derived_columns,
     sparse_columns,
     spoilt_amount,
@@ -21,11 +22,11 @@ from gdtui.text.errors import InputError
 from gdtui.text.words import listed
 
 _REMARKS_NAME = re.compile(r"note|comment|remark|memo|flag|bemerkung|unnamed: |備考", re.I)
-# These say when or where something was measured, so they are x but hardly y.
 _OCCASION_NAME = re.compile(
     r"year|quarter|month|week|(?:week)?day|hour|jahr|monat|年|月|row|col|plate|rep(?:licate)?", re.I
 )
 _MOST_GROUPS = 12
+_FEWEST_COUNTED = 12  # A shorter 1, 2, 3 may be a made-up y.
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def _default_y(table: Table, xs: Sequence[int], unfit: dict[int, str]) -> int:
             return named[0]
     amounts = [place for place in free if _is_amount(columns[place])]
     fit = [place for place in amounts if place not in unfit]
-    fit = [place for place in fit if not _OCCASION_NAME.fullmatch(columns[place].name)] or fit
+    fit = [place for place in fit if not _is_occasion(columns[place])] or fit
     counters = [place for place in amounts if unfit.get(place) == COUNTER]
     # A lone column of numbers has nothing else to predict.
     is_lone = len(amounts) - len(counters) + bool(xs) == 1 and all(
@@ -150,6 +151,12 @@ def _default_y(table: Table, xs: Sequence[int], unfit: dict[int, str]) -> int:
     if [place for place in later if unfit.get(place) == EMPTY] == [len(columns) - 1]:
         _check_usable(columns[-1], is_y=True)
     return found[-1]
+
+
+def _is_occasion(column: Column) -> bool:
+    """Whether a column says when or where something was measured, and so is x but hardly y."""
+    is_count = len(column.sample) >= _FEWEST_COUNTED and counts_up(column.sample)
+    return is_count or bool(_OCCASION_NAME.fullmatch(column.name))
 
 
 def _may_be_meant(column: Column) -> bool:

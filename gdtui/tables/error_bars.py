@@ -24,7 +24,19 @@ _FEWEST_ROWS = 4
 def is_error_bar(columns: Sequence[Column], place: int) -> bool:
     if any(column.named for column in columns):
         return _is_named_as_error(columns, place)
+    if len(columns) == 4 and _is_fine_error(*columns[:2]) and _is_fine_error(*columns[2:]):
+        return place in (1, 3)  # The columns run x dx y dy.
     return place > 1 and _is_curve_with_errors(columns)
+
+
+def _is_fine_error(values: Column, errors: Column) -> bool:
+    """Whether a column is tiny beside the one before it, and mostly given to two digits."""
+    sizes = errors.sample
+    if len(sizes) < _FEWEST_ROWS or not values.kind == errors.kind == "number":
+        return False
+    rough = np.mean([float(f"{size:.2g}") == size for size in sizes]) > 0.5
+    small = (sizes > 0).all() and np.median(sizes) < np.median(abs(values.sample)) / 20
+    return bool(rough and small and (sizes != sizes.round()).any())
 
 
 def _is_curve_with_errors(columns: Sequence[Column]) -> bool:
@@ -66,7 +78,9 @@ def _is_named_as_error(columns: Sequence[Column], place: int) -> bool:
     if "sig" in name and place > 1 and _is_named_as_error(columns, place - 1):
         return True
     subject = "|".join(map(re.escape, subjects))
-    about = re.compile(rf"(?:mean|avg)?[ _.]?(?:{subject})(?![^\W_])|.*[ _.](?:{subject})$")
+    # E_utm beside N_utm is an easting, so e_ must stand before the other's whole name.
+    ending = "" if name.startswith("e_") else rf"|.*[ _.](?:{subject})$"
+    about = re.compile(rf"(?:mean|avg)?[ _.]?(?:{subject})(?![^\W_]){ending}")
     return any(columns[i].named and about.match(_bare_name(columns[i])) for i in others)
 
 

@@ -18,6 +18,7 @@ COUNTER = "only numbers the rows"
 CONSTANT = "is the same in every row"
 COPY = "repeats another column"
 _DERIVED = "is the sum or difference of two other columns"
+_RESCALED = "repeats another column in other units"
 _ERROR_BAR = "looks like an error bar"
 _HIDDEN = "is hidden in the sheet"
 EMPTY = "is empty"
@@ -26,7 +27,12 @@ _SPARSE = "has gaps that would cost most rows"
 _NAMELESS = "stands past the last name"
 _SETTINGS = "holds only a few cells beside the table"
 
-_ID_NAME = r"(?i:(?:.*[ _.-])?id)|.*[a-z]I[dD]"
+_ID_NAME = (
+    r"(?i:(?:.*[ _.-]|user|subj(?:ect)?|pat(?:ient)?|student|cust(?:omer)?|emp(?:loyee)?)?id)"
+    r"|.*[a-z]I[dD]"
+)
+# These may name amounts too, so they are counters only where they run 1, 2, 3.
+_UNIT_OF_STUDY = re.compile(r"case|fold|trial|run|sample|student|observation|item|entry", re.I)
 _COUNTER_NAME = re.compile(
     rf"{_ID_NAME}|(?i:index|idx|no\.?|nr\.?|#|№|row(?:[ _]?(?:names?|number|num|id))?|obs|record"
     r"|unnamed: \d+|番号|連番|序号|번호)"
@@ -41,25 +47,39 @@ _TIME_NAME = re.compile(r"(?i:t|.*time.*|elapsed.*|seconds|zeit|時間|時刻)(?
 _CODE = re.compile(r"[^\W\d].*\d.*")
 _AMOUNT = re.compile(r"(?:[<>≤≥~≈]=? ?[-+]?[\d.,]*\d|[-+]?\d*[.,]\d+|[-+]?\d+(?![\w/:-]))\D*")
 _MOST_SETTINGS = 30
+_FEWEST_COMPARED = 5  # rows
 _MOST_COMPARED = 12  # columns, of which every three are compared
 
 
 def derived_columns(columns: Sequence[Column], places: Sequence[int]) -> dict[int, str]:
-    """Find which of those places only add up or subtract two earlier ones, as a total does."""
-    if not 2 < len(places) <= _MOST_COMPARED:
+    """Find which of those places only rescale an earlier one, or add up or subtract two."""
+    if not 1 < len(places) <= _MOST_COMPARED:
         return {}
     samples = np.array([columns[place].sample for place in places])
     samples = samples[:, np.isfinite(samples).all(axis=0)]
-    # With fewer rows than columns, some are bound to give the others.
-    if samples.shape[1] <= max(len(places), 4):
+    if samples.shape[1] < _FEWEST_COMPARED:
         return {}
-    derived = {}
+    derived = {
+        places[second]: _RESCALED
+        for first, second in combinations(range(len(places)), 2)
+        if _is_rescaled(samples[first], samples[second])
+    }
+    # With fewer rows than columns, some are bound to give the others.
+    if samples.shape[1] <= len(places):
+        return derived
     for first, second, third in combinations(range(len(places)), 3):
         one, other, result = samples[[first, second, third]]
         for made in (one + other, one - other, other - one):
             if (abs(made - result) <= 1e-15 * (abs(one) + abs(other))).all():
                 derived[places[third]] = _DERIVED
     return derived
+
+
+def _is_rescaled(one: Floats, other: Floats) -> bool:
+    """Whether two columns differ as metres and centimetres do."""
+    with np.errstate(all="ignore"):
+        power = np.round(np.log10(abs(other).max() / abs(one).max()))
+        return bool(power and (abs(one * 10**power - other) <= 1e-12 * abs(other)).all())
 
 
 def sparse_columns(columns: Sequence[Column], places: Sequence[int], y: int) -> dict[int, str]:
@@ -164,12 +184,12 @@ def _is_time(column: Column) -> bool:
     return bool((values[1:] > values[:-1]).all())
 
 
-def _counts_up(values: Floats) -> bool:
+def counts_up(values: Floats) -> bool:
     return len(values) > 2 and values[0] in (0, 1) and bool((values[1:] == values[:-1] + 1).all())
 
 
 def _counts_beside_time(column: Column, timed: Sequence[Column]) -> bool:
-    return bool(timed) and column not in timed and _counts_up(_filled(column.sample))
+    return bool(timed) and column not in timed and counts_up(_filled(column.sample))
 
 
 def _is_counter(columns: Sequence[Column], place: int, headed: bool) -> bool:
@@ -177,9 +197,9 @@ def _is_counter(columns: Sequence[Column], place: int, headed: bool) -> bool:
     values = _filled(column.sample)
     if not headed:
         # Where nothing has a name, having none says nothing: only 1, 2, 3 … is a counter.
-        return place == 0 and len(columns) > 2 and _counts_up(values)
+        return place == 0 and len(columns) > 2 and counts_up(values)
     if column.named and not _COUNTER_NAME.fullmatch(column.name):
-        return False
+        return bool(_UNIT_OF_STUDY.fullmatch(column.name)) and counts_up(values)
     return _is_whole(values) and len(set(values.tolist())) == len(values)
 
 

@@ -141,3 +141,19 @@ def test_a_header_holds_over_odd_first_rows(between):
 def test_a_wider_and_longer_table_under_comments_is_the_main_one():
     table = read("u,v\n1,2\n3,5\n\n# the results\n# n,x,y\n" + rows("{n},{x},{y}"))
     assert numbers(table) == {"n": [1, 2, 3, 4], **XY}
+
+
+def test_a_header_that_has_slipped_keeps_one_name_a_column():
+    body = "".join(f"{n}       {n}     {n + 4}  {n}.5   0\n" for n in range(1, 5))
+    table = read("Obs    group visit size hit\n" + body)
+    assert [column.name for column in table.columns] == ["Obs", "group", "visit", "size", "hit"]
+
+
+def test_the_names_that_r_quotes_may_be_numbers():
+    table = read('"15"\t"30"\n' + rows('"gene{n}"\t{x}\t{y}'))
+    assert numbers(table) == {"15": X, "30": Y}
+
+
+def test_a_few_series_under_years_are_turned():
+    table = read(",2000,2005,2010,2020\nsales,4,7,9,15\n")
+    assert numbers(table) == {"year": [2000, 2005, 2010, 2020], "sales": [4, 7, 9, 15]}

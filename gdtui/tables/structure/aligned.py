@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
-from statistics import median_low
 
 from gdtui.tables.structure.lines import is_comment
 from gdtui.tables.structure.splitting import Row
@@ -33,7 +32,10 @@ def find_spans(rows: Sequence[Row]) -> tuple[Span, ...]:
         return ()
     widths = {len(row.cells) for row in body}
     if len({len(row.cells) for row in lines}) == 1:
-        return spans if len(spans := _spans(lines)) in widths else ()
+        spans = _spans(lines)
+        # Only row labels may lack a name, so any other gap shows that the header has slipped.
+        is_named = not header or all(cut(header, spans).cells[1:])
+        return spans if len(spans) in widths and is_named else ()
     if header and _keeps_values(spans := _under_names(_spans(lines), header, body), body):
         return spans
     return spans if len(widths) > 1 and _keeps_values(spans := _spans(body), body) else ()
@@ -95,9 +97,13 @@ def _keeps_values(spans: Sequence[Span], body: Sequence[Row]) -> bool:
     rows = [cut(row, spans).cells for row in body]
     if len(spans) < 2 or any(len(cells) != len(spans) for cells in rows):
         return False
-    before = median_low(sum(map(is_value, row.cells)) for row in body)
-    if median_low(sum(map(is_value, cells)) for cells in rows) < before:
+    if _usual_values(rows) < _usual_values([row.cells for row in body]):
         return False
     # A number at the start of several words has run into the column beside it.
     joined = [cell.split() for cells in rows for cell in cells if " " in cell and is_word(cell)]
     return 2 * sum(is_value(words[0]) for words in joined) <= len(joined)
+
+
+def _usual_values(rows: Sequence[Sequence[str]]) -> int:
+    """The median number of values in a row."""
+    return sorted(sum(map(is_value, cells)) for cells in rows)[(len(rows) - 1) // 2]

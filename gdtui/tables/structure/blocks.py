@@ -1,5 +1,6 @@
 """The main block of like rows, among the titles, boxes and other tables of a file."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from gdtui.tables.structure.splitting import SPACES, Row
 from gdtui.tables.values.cells import is_value, is_word, read_cell, tidy
 
 _VOTERS = 150
+_PLAIN_ROW = re.compile(r"-?\d+(?:\.\d+)?(?:\0-?\d+(?:\.\d+)?)*", re.A)
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Shape:
     separator: str | None  # a workbook has none
 
     def is_data(self, cells: Sequence[str]) -> bool:
+        if cells[self.valued[-1] :] and _PLAIN_ROW.fullmatch("\0".join(cells)):
+            return True  # The usual row is spared a test of each cell.
         chosen = cells_at(cells, self.valued)
         return 2 * sum(map(is_value, chosen)) > len(self.valued) and not any(map(is_word, chosen))
 
@@ -84,8 +88,9 @@ def main_block(rows: Sequence[Row], shape: Shape) -> Sequence[Row]:
             continue
         apart = index > 0 and (row.line > rows[index - 1].line + 1 or index > after_data)
         if len(cells) == shape.width and shape.is_data(cells):
-            parted = row.line > rows[index - 1].line + 1 or is_comment(rows[index - 1].cells)
-            if foreign > 1 and not sizes[-1] and parted:
+            above = rows[index - 1]
+            after_box = foreign > 1 and not sizes[-1]
+            if after_box and (row.line > above.line + 1 or is_comment(above.cells)):
                 starts[-1], header = after_data, ()  # A box ends where the table starts.
             sizes[-1] += 1
             after_data = index + 1

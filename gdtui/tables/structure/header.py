@@ -63,6 +63,8 @@ def find_header(rows: Sequence[Row], first: Row, shape: Shape, wanted: Sequence[
         return first
     if named:
         return best
+    if plain and shape.labelled and _is_quoted_over_numbers(above[-1], first):
+        return as_names(above[-1], shape)
     # Words between a comment and the data show that the comment is not about the columns.
     words = [row.line for row in plain if not is_units(row.cells) and is_names(row.cells)]
     if last := _commented_header([row for row in above if row.line > max(words, default=0)], shape):
@@ -73,6 +75,12 @@ def find_header(rows: Sequence[Row], first: Row, shape: Shape, wanted: Sequence[
         if len(last.cells) == shape.width > 1 and is_names(plain[-1].cells) and not is_banner:
             return last
     return None
+
+
+def _is_quoted_over_numbers(row: Row, first: Row) -> bool:
+    """Whether a row is R's header, whose names may be numbers: all quoted, and a cell short."""
+    quotes = row.text.count('"')
+    return quotes == 2 * len(row.cells) == 2 * (len(first.cells) - 1) > first.text.count('"')
 
 
 def _near(above: Sequence[Row], shape: Shape) -> Sequence[Row]:
@@ -178,7 +186,7 @@ def _columns_named(cells: Sequence[str], first: Row, shape: Shape) -> int:
     words = list(filter(is_word, chosen))
     # A year may be a name, unless there are years beneath it.
     pairs = zip(chosen, cells_at(first.cells, shape.valued), strict=False)
-    if values := sum(is_value(a) and (_is_year(b) or not _is_year(a)) for a, b in pairs):
+    if values := sum(is_value(a) and (is_year(b) or not is_year(a)) for a, b in pairs):
         if not shape.filled <= len(cells) <= shape.width:
             return 0
         lettered = any(re.match(r"[^\d<>*]", word.strip()) for word in words)
@@ -187,7 +195,7 @@ def _columns_named(cells: Sequence[str], first: Row, shape: Shape) -> int:
     return len(words)
 
 
-def _is_year(cell: str) -> bool:
+def is_year(cell: str) -> bool:
     return bool(_YEAR.fullmatch(tidy(cell)))
 
 
@@ -221,9 +229,9 @@ def names_years(cells: Sequence[str], later: Sequence[Row], valued: Sequence[int
     """Whether a row holds nearby years above other values."""
     places = [place for place in valued if place < len(cells) and cells[place].strip()]
     names = [tidy(cells[place]) for place in places]
-    if len(names) < 2 or not all(map(_is_year, names)):
+    if len(names) < 2 or not all(map(is_year, names)):
         return False
     steps = {int(right[:4]) - int(left[:4]) for left, right in pairwise(names)}
     beneath = [cell for row in later for cell in cells_at(row.cells, places)]
-    years = sum(map(_is_year, beneath))
+    years = sum(map(is_year, beneath))
     return all(0 < abs(step) <= 10 for step in steps) and 4 * years < len(beneath)

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from gdtui.tables.structure.aligned import Span, cut, find_spans
 from gdtui.tables.structure.blocks import Shape, first_block, main_block, shape_of
-from gdtui.tables.structure.header import as_names, find_header, name_of, names_asked
+from gdtui.tables.structure.header import as_names, find_header, is_year, name_of, names_asked
 from gdtui.tables.structure.lines import (
     cells_at,
     filled_width,
@@ -58,6 +58,8 @@ def turned(rows: Sequence[Row], wanted: Sequence[str]) -> list[Row] | None:
         return None  # The comment names the columns as they stand.
     margin = min(next(i for i, cell in enumerate(cells) if cell.strip()) for cells in lines)
     lines = [cells[margin:] for cells in lines]
+    if not lines[0][0].strip() and all(map(is_year, lines[0][1:])):
+        lines[0] = ["year", *lines[0][1:]]
     for name, *values in lines:
         if not is_word(name) or sum(map(is_value, values)) <= 2 * sum(map(is_word, values)):
             return None
@@ -73,7 +75,9 @@ def find_layout(
 
     There is none where the rows hold no number. Rows from a workbook have no separator.
     """
-    check_width(max((filled_width(row.cells) for row in rows), default=0))
+    check_width(
+        max((filled_width(row.cells) for row in rows if row.cells[MAX_COLUMNS:]), default=0)
+    )
     rows = [row for row in rows if not is_blank(row.cells)]
     if separator == SPACES:
         rows = list(map(_without_comment, rows))

@@ -8,6 +8,10 @@ from gdtui.tables.values.clock import read_clock
 
 COMMENT_SIGN = re.compile(r"\s*(?:#+|//|;+|[%!]+(?=\s|$))\s*")
 BRACKETED = re.compile(r"[(\[（].*[)\]）]")
+# A row that starts as a number does is spared the slower tests.
+_NUMBER_STARTS = frozenset(
+    form.format(number) for number in range(100) for form in ("{}", "{}.", "-{}")
+)
 _RULE = re.compile(r"[-=:+|_─━┼\s]+|(?:```|~~~).*")
 _UNIT = re.compile(
     rf"{BRACKETED.pattern}|{UNITS}|units?|count|text|\w+/\w+(?:\^?\d)?"
@@ -18,6 +22,8 @@ _UNIT = re.compile(
 
 def is_blank(cells: Sequence[str]) -> bool:
     """Whether a row is empty, a ruled line or a code fence."""
+    if cells and cells[0][:2] in _NUMBER_STARTS:
+        return False
     text = tidy("".join(cells))
     # A dash in each cell is a row of gaps.
     gaps = all(cell.strip() in ("", "-", "--") for cell in cells)
@@ -25,7 +31,9 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    return bool(cells and COMMENT_SIGN.match(cells[0]) and is_word(cells[0]))
+    if not cells or cells[0][:2] in _NUMBER_STARTS:
+        return False
+    return bool(COMMENT_SIGN.match(cells[0]) and is_word(cells[0]))
 
 
 def is_names(cells: Sequence[str]) -> bool:

@@ -48,14 +48,17 @@ def find_sequel(
         # Under a mere remark the first column would go on, and not start again.
         if _is_title(row, shape) and below.cells[0] == rows[0].cells[0] != "":
             return row.line, (_TITLE.format(first=row.line),)
-    return _fresh_start([row for row in rows if _is_row(row, shape)], rows)
+    return _fresh_start(rows, shape)
 
 
-def _fresh_start(data: Sequence[Row], rows: Sequence[Row]) -> tuple[int | None, tuple[str, ...]]:
+def _fresh_start(rows: Sequence[Row], shape: Shape) -> tuple[int | None, tuple[str, ...]]:
     """Finds the gap below which the first column starts again, if no column labels the parts."""
     valued = {
         row.line for row in rows if any(map(is_value, row.cells)) and not is_comment(row.cells)
     }
+    if not rows or len(valued) == rows[-1].line - rows[0].line + 1:
+        return None, ()
+    data = [row for row in rows if _is_row(row, shape)]
     gaps = [i for i in range(1, len(data)) if data[i].line - 1 not in valued]
     # Many parts are the lines of a surface, or the days of a log.
     if not 0 < len(gaps) < _MOST_TABLES:
