@@ -115,8 +115,7 @@ class Sitting:
         return self.wait().text
 
     def resize(self, *size):
-        self._stream.feed("".join(self._unread))
-        self._unread.clear()
+        self._unread.clear()  # The app must draw it all again.
         self._screen.resize(size[1], size[0])
         self._loop.call_soon(self.app.post_message, events.Resize(Size(*size), Size(*size)))
         self._loop.run_until_complete(asyncio.sleep(0))

@@ -18,6 +18,7 @@ from gdtui.charts.drawing.painting import paint
 from gdtui.charts.picture import ChartView, path_steps
 from gdtui.core.data import Data
 from gdtui.core.descent.run import Run
+from gdtui.core.diagnosis.verdict import final_outlook
 from gdtui.lab.changes.guessing import with_guess
 from gdtui.lab.changes.runs import racing, with_options, with_rate, with_run_kept
 from gdtui.lab.data.source import empty_source, source_of
@@ -310,3 +311,14 @@ def test_a_thinned_path_is_short_and_only_grows():
     assert path_steps(50).tolist() == list(range(51))
     assert set(short[:-1]) <= set(long)
     assert (long[-1], len(long) < 600) == (1_000_000, True)
+
+
+def test_a_formula_that_is_undefined_just_beside_its_start_has_charts_and_a_true_cause():
+    noise = np.random.default_rng(0).standard_normal((130, 100)).reshape(-1, 2)
+    lab = open_lab(
+        "\n".join(f"{x!r},{y!r}" for x, y in noise.tolist()).encode(), {"model": "power"}
+    )
+    for name in available(lab):
+        assert cells.draw(name, lab, ChartView(), (60, 16)).canvas.rows
+    few = open_lab(b"x,y\n-2,1\n-1,3\n1,2\n2,5\n3,1\n", {"model": "power"})
+    assert "the slope is undefined" in final_outlook(few.run, 0).reason

@@ -95,7 +95,8 @@ def _excesses(lab: Lab, run: Run, steps: Indices) -> Floats:
             known.clear()
             missing = wanted
         known.update(zip(missing, excess_at(lab, run, run.path[missing]).tolist(), strict=True))
-    return np.array([known[step] for step in wanted])
+    # Where the formula is undefined, the curve leaves the chart by its top.
+    return np.nan_to_num([known[step] for step in wanted], nan=np.inf, posinf=np.inf)
 
 
 def _y_axis(

@@ -69,7 +69,10 @@ def _failure(run: Run) -> str | None:
     if not run.overflowed or run.monitor.blown_up_at:
         return None
     last, model = run.history.last, run.objective.model
-    places = (run.path[last], run.update(last)[1][0])
+    gradient, state = run.update(last)
+    places = (run.path[last], state[0])
     with np.errstate(all="ignore"):
         failures = [model.why_undefined(run.scaling.unscale(place)) for place in places]
-    return next(filter(None, failures), None)
+    # A negative number has a whole power, but no slope along that power.
+    no_slope = not model.is_linear and np.isnan(gradient).any() and not last
+    return next(filter(None, failures), "the slope is undefined" if no_slope else None)
