@@ -157,3 +157,9 @@ def test_the_names_that_r_quotes_may_be_numbers():
 def test_a_few_series_under_years_are_turned():
     table = read(",2000,2005,2010,2020\nsales,4,7,9,15\n")
     assert numbers(table) == {"year": [2000, 2005, 2010, 2020], "sales": [4, 7, 9, 15]}
+
+
+@pytest.mark.parametrize("names", [("0h", "24h"), ("24h", "yield")])
+def test_amounts_with_a_unit_may_be_names(names):
+    table = read(f"strain,{','.join(names)}\n" + rows("s{n},{x},{y}"))
+    assert numbers(table) == dict(zip(names, (X, Y), strict=True))

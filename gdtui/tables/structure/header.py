@@ -184,9 +184,8 @@ def _columns_named(cells: Sequence[str], first: Row, shape: Shape) -> int:
         return 0
     chosen = cells_at(cells, shape.valued)
     words = list(filter(is_word, chosen))
-    # A year may be a name, unless there are years beneath it.
     pairs = zip(chosen, cells_at(first.cells, shape.valued), strict=False)
-    if values := sum(is_value(a) and (is_year(b) or not is_year(a)) for a, b in pairs):
+    if values := sum(is_value(a) and not _may_name(a, b) for a, b in pairs):
         if not shape.filled <= len(cells) <= shape.width:
             return 0
         lettered = any(re.match(r"[^\d<>*]", word.strip()) for word in words)
@@ -195,15 +194,34 @@ def _columns_named(cells: Sequence[str], first: Row, shape: Shape) -> int:
     return len(words)
 
 
+def _may_name(value: str, beneath: str) -> bool:
+    """Whether a year, or an amount such as 24h, stands over a value that is unlike it."""
+    return (is_year(value) and not is_year(beneath)) or _has_own_unit(value, beneath)
+
+
+def _has_own_unit(value: str, beneath: str) -> bool:
+    upper, lower = read_cell(value), read_cell(beneath)
+    return upper.kind == lower.kind == "number" and upper.unit not in ("", lower.unit)
+
+
 def is_year(cell: str) -> bool:
     return bool(_YEAR.fullmatch(tidy(cell)))
 
 
 def _is_numeric_header(row: Row, later: Sequence[Row], shape: Shape) -> bool:
-    """Whether a row of numbers holds years, dates, a matrix's axis, or pandas' own names: ,0,1."""
+    """Whether a row of numbers holds years, dates, amounts, an axis, or pandas' names: ,0,1."""
     cells = list(row.cells)
     if len(cells) > 2 and cells == ["", *map(str, range(len(cells) - 1))]:
         return True
+    # A unit may be written in the first row alone, but names such as 0h, 24h share one and rise.
+    amounts = [read_cell(cell) for cell in cells_at(cells, shape.valued)]
+    if len(amounts) > 1 and all(
+        a.unit == b.unit and a.values < b.values for a, b in pairwise(amounts)
+    ):
+        below = [cell for each in later[:5] for cell in cells_at(each.cells, shape.valued)]
+        name = cells[shape.valued[0]]
+        if below and name[:1].isdigit() and all(_has_own_unit(name, cell) for cell in below):
+            return True
     dated = [place for place, cell in enumerate(cells) if read_cell(cell).kind == "date"]
     beneath = [read_cell(cell).kind for each in later[:5] for cell in cells_at(each.cells, dated)]
     if len(dated) > 1 and "number" in beneath and "date" not in beneath:
