@@ -168,6 +168,8 @@ class GdtuiApp(App[None], inherit_bindings=False):
         if dialog is self._dialog:
             return
         self._dialog = dialog
+        if dialog and self.scene.lab.lesson and self.screen is self.main:
+            await caught_up(self.main, painted=True)  # It goes beneath the lesson, as laid out.
         self.main.show(self.scene)
         with self.batch_update():
             if self.screen is not self.main:

@@ -1,4 +1,3 @@
-import gc
 import tracemalloc
 
 import numpy as np
@@ -9,12 +8,13 @@ from gdtui.core.least_squares import stretches
 from gdtui.lab.changes.data import with_edits
 from gdtui.lab.changes.runs import new_lab
 from gdtui.lab.changes.undoing import redo, undo
+from gdtui.lab.data.dataset import extract
 from gdtui.lab.data.edits import Edit, cell_text, edited
-from gdtui.lab.data.source import empty_source
+from gdtui.lab.data.source import empty_source, open_source
 from gdtui.lab.data.study import Study
 from gdtui.lab.opening import open_lab
 from gdtui.lab.options.specs import ModelSpec, Options
-from gdtui.tables.table import Column, Table
+from gdtui.tables.table import Column, ReadOptions, Table
 from gdtui.text.errors import InputError
 from tests.core.references import STAGES, TIME, exact_fit
 from tests.lab.labs import example
@@ -97,12 +97,10 @@ def test_the_values_of_a_column_that_no_edit_needs_are_not_read():
 def test_a_category_of_many_values_takes_no_column_of_memory_for_each():
     rows = 20_000
     text = "site,y\n" + "".join(f"s{row % 100},{row % 7}\n" for row in range(rows))
-    lab = open_lab(text.encode(), {"x": ["site"], "y": "y"})
+    study = Study.of(open_source(text.encode(), ReadOptions()), ModelSpec(x=("site",), y="y"))
     tracemalloc.start()
     try:
-        study = lab.study.with_edits([Edit("leave-out", 3)])
-        data, study = study.dataset.data, None
-        gc.collect()
+        data = extract(study.sheet.table, study.design, study.origins, left_out=[3]).data
         kept = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()

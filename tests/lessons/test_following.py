@@ -132,7 +132,8 @@ def test_a_question_hides_the_verdict_that_would_answer_it(sit):
     app = sit()
     screen = app.press("> curves enter e > > 20 enter >")
     assert "Now a wave" in screen
-    assert app.app.scene.outlooks[0].verdict == "stuck" and "stuck" not in screen.lower()
+    app.wait(until=lambda: app.app.scene.outlooks[0].verdict == "stuck")
+    assert "stuck" not in app.text.lower()
 
 
 @pytest.mark.parametrize("answer", ["4", "(1+3)", "-1+5"])

@@ -82,7 +82,7 @@ def test_an_ambiguous_file_becomes_a_question(tmp_path):
     with opened(tmp_path / "marks.tsv") as terminal:
         terminal.wait_for("Which is meant?")
         terminal.press("enter")
-        terminal.wait_for("marks.tsv  y = a·x + b  3 rows")
+        terminal.wait_for("marks.tsv: y = a·x + b  3 rows")
 
 
 def test_a_held_key_and_stray_bytes_lose_no_step():
