@@ -1,7 +1,7 @@
 """The Python call: the same Lab and result as the app and the command, from arrays or a frame."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ from gdtui.lab.opening import open_lab
 from gdtui.lab.options.specs import MODEL_TEXTS, RUN_SETTINGS
 from gdtui.lab.results.predictions import features_at, values_in, x_columns
 from gdtui.lab.results.result import Result, result_of
+from gdtui.records import frozen_value
 from gdtui.report.text import report
 from gdtui.tables.formats.arrays import column_of, columns_of, is_frame, table_of
 from gdtui.tables.table import Column
@@ -37,7 +38,7 @@ _OPTIONS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Fit(Result):
     """The result, with what is too large for the JSON. It prints as the report does."""
 

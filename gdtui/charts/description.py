@@ -5,11 +5,11 @@ may be anything at all, since a diverging run makes infinities. NaN breaks a lin
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from gdtui.charts.axes import Axis
 from gdtui.core.data import Floats
+from gdtui.records import frozen
 
 BANDS = 10
 STEP_DOT = "•"
@@ -142,7 +142,7 @@ class Solid(NamedTuple):
     degrees: float  # It is turned so far anticlockwise from having x run to the right.
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Backdrop:
     """The axes and what holds still on them. Given the same one again, nothing is redrawn."""
 

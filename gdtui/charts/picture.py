@@ -1,6 +1,5 @@
 """What a chart is asked for, and how each series looks in every chart and pane."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -12,6 +11,7 @@ from gdtui.core.descent.run import Run
 from gdtui.core.objective import Objective
 from gdtui.lab.lab import Lab, Subject
 from gdtui.lab.results.comparison import Entry, entries
+from gdtui.records import frozen_value
 
 LossAxis = Literal["log", "linear", "excess"]
 
@@ -23,7 +23,7 @@ _STEPS_AN_OCTAVE = 32
 _FEW_RUNS = 3
 
 
-@dataclass(frozen=True)
+@frozen_value
 class ChartView:
     pair: tuple[int, int] = (0, 1)  # These parameters go across and up.
     other_units: bool = False  # The landscape is in the units that the descent does not use.

@@ -1,6 +1,6 @@
 """A log checked against a lab's descent, and the options under which it would match."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,13 +14,14 @@ from gdtui.checking.search.search import Account, Search
 from gdtui.core.data import Values
 from gdtui.core.descent.settings import condensed, rounded
 from gdtui.lab.lab import Lab
+from gdtui.records import frozen
 from gdtui.text.errors import InputError
 
 _MICROSECONDS_OF_STEPS = 1e6  # for a loop whose every step must be taken
 _ALWAYS_JUDGED = 2000  # rows
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Checked:
     lab: Lab
     log: Log

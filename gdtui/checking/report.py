@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from gdtui.checking.causes import explained, numbers
 from gdtui.checking.checked import Checked, check
@@ -15,13 +14,14 @@ from gdtui.core.descent.settings import condensed
 from gdtui.core.diagnosis.verdict import Verdict
 from gdtui.lab.lab import Lab
 from gdtui.lab.results.notes import notes_of
+from gdtui.records import frozen_value
 from gdtui.report.text import heading
 from gdtui.text.numbers import number
 from gdtui.text.widths import aligned
 from gdtui.text.words import count, listed, plain
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Value:
     column: str
     logged: float
@@ -29,7 +29,7 @@ class Value:
     differs: bool
 
 
-@dataclass(frozen=True)
+@frozen_value
 class CheckResult:
     matches: bool | None  # None where the log cannot decide
     first_difference: int | None
@@ -79,7 +79,7 @@ def check_result(checked: Checked, command: str | None = None) -> CheckResult:
     )
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Check(CheckResult):
     """The result of gdtui.check, which prints as the report does."""
 

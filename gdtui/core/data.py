@@ -1,12 +1,14 @@
 """The rows to fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gdtui.records import frozen
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -41,7 +43,7 @@ XValues = Numbers | Derived
 """One x on some rows. Slicing either kind gives an array."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Data:
     """Finite numbers in columns of one length. Columns are shared, so never written to."""
 

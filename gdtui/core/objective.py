@@ -5,7 +5,6 @@ Runs, charts, panes and reports ask an objective, and never which kind it is.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,19 +12,20 @@ from gdtui.core.data import Floats
 from gdtui.core.losses.loss import Loss
 from gdtui.core.models.model import Model, OptimumKind, Point, Scaling
 from gdtui.core.penalty import Penalty
+from gdtui.records import frozen, frozen_value
 
 Scalings = Callable[[str], Scaling]
 GradientAt = Callable[[Floats, int], Floats]
 """From a point and its step, counted from 0, to the gradient that leads to the next step."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Optimum(Point):
     kind: OptimumKind  # Where it is none, the point is only somewhere to measure from.
     standard_errors: Floats | None
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Bowl:
     """A multiple of a linear model's MSE.
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
+from gdtui.records import frozen
 
-@dataclass(frozen=True, eq=False, repr=False)
+
+@frozen
 class Formula:
     """A number, a name, or an operation on other formulas.
 

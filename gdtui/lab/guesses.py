@@ -2,17 +2,17 @@
 
 import math
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 
 from gdtui.core.data import Values
 from gdtui.core.models.model import Model
+from gdtui.records import frozen_value
 from gdtui.text.numbers import round_below
 
 MAX_GUESSES = 1000
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Guess:
     """It remembers the model that it was made for, and waits aside while another is in use."""
 

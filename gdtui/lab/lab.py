@@ -4,7 +4,7 @@ What blind guessing hides, and what an empty table lacks, raises an InputError t
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,7 @@ from gdtui.lab.lesson import LessonRecord
 from gdtui.lab.options.specs import ModelSpec, Options
 from gdtui.lab.race import Race, StepTarget
 from gdtui.lab.undo import History
+from gdtui.records import frozen
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress, quiet
 
@@ -29,7 +30,7 @@ class Subject(NamedTuple):
     number: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Opening:
     """How a lab was opened, which is what a command needs to open it again."""
 
@@ -40,7 +41,7 @@ class Opening:
     notes: tuple[str, ...] = ()  # on options that had nothing to act on
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Lab:
     study: Study
     plans: tuple[Options, ...]  # what was asked of each run
@@ -48,7 +49,7 @@ class Lab:
     active: int = 0  # the run that the log and the settings are about
     all_guesses: tuple[Guess, ...] = ()
     in_hand: int = 0  # the number of the guess that nudging moves
-    selected: Subject = Subject("run")  # noqa: RUF009 (a tuple)
+    selected: Subject = Subject("run")
     predictions: tuple[tuple[str, ...], ...] = ()  # each as typed, with a cell for each x column
     blind: bool = False
     revealed_after: int | None = None  # guesses made before the optimum was shown
@@ -57,7 +58,7 @@ class Lab:
     step_start: "Lab | None" = None  # what the lesson's step speaks of; it is not saved
     handout: str = ""  # the name of the saved lab that this work began from
     saved_by: str = ""  # the user who saved the file that it was opened from
-    history: History = History()  # noqa: RUF009 (frozen)
+    history: History = History()
     opening: Opening | None = None
 
     @property

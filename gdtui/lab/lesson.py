@@ -1,7 +1,8 @@
 """What a lab holds of a lesson: its text, and how far the learner has got. See gdtui/lessons."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from gdtui.records import frozen_value
 
 MOST_LESSON_CHARACTERS = 100_000
 MOST_LESSON_STEPS = 100
@@ -10,7 +11,7 @@ Outcome = Literal["met", "late", "skipped", "seen"]
 """A late goal was reached in too many tries, or after a reveal. One with no goal is only seen."""
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Attempt:
     """What became of one step."""
 
@@ -18,7 +19,7 @@ class Attempt:
     answers: tuple[str, ...] = ()  # as typed, the wrong ones too
 
 
-@dataclass(frozen=True)
+@frozen_value
 class LessonRecord:
     name: str
     text: str

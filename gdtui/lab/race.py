@@ -2,19 +2,20 @@
 
 import math
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from gdtui.core.descent.history import check_steps
 from gdtui.core.descent.run import Run
 from gdtui.lab.options.specs import RUN_SETTINGS
+from gdtui.records import frozen, frozen_value
 from gdtui.text.numbers import number
 
 MAX_RUNS = 6
 USUAL_MOST_STEPS = 100_000
 
 
-@dataclass(frozen=True)
+@frozen_value
 class StepTarget:
     """A step to go to; with `or_end`, an earlier one will do once every run has ended."""
 
@@ -22,7 +23,7 @@ class StepTarget:
     or_end: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Race:
     runs: tuple[Run, ...]
     limit: int | None = None  # --steps

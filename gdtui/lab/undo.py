@@ -1,6 +1,6 @@
 """What undo and redo remember. Each record holds one part of a lab, so the rest stays as it is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
 
 from gdtui.core.descent.rates import Rates
@@ -11,31 +11,32 @@ from gdtui.lab.data.modelling import Clues
 from gdtui.lab.data.source import Source
 from gdtui.lab.guesses import Guess
 from gdtui.lab.options.specs import ModelSpec, Options
+from gdtui.records import frozen, frozen_value
 
 _MOST_ROWS_KEPT = 1_000_000  # of replaced tables, beyond the latest one
 
 
-@dataclass(frozen=True)
+@frozen_value
 class DropEdit:
     """Take the last edit away."""
 
 
-@dataclass(frozen=True)
+@frozen_value
 class MakeEdit:
     edit: Edit
 
 
-@dataclass(frozen=True)
+@frozen_value
 class DropGuess:
     number: int
 
 
-@dataclass(frozen=True)
+@frozen_value
 class RestoreGuess:
     guess: Guess
 
 
-@dataclass(frozen=True)
+@frozen_value
 class RestoreRuns:
     """It holds recipes, since a run would keep its steps and its rows in memory."""
 
@@ -45,7 +46,7 @@ class RestoreRuns:
     step: int
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class RestoreData:
     source: Source
     spec: ModelSpec
@@ -59,7 +60,7 @@ class RestoreData:
 Record = DropEdit | MakeEdit | DropGuess | RestoreGuess | RestoreRuns | RestoreData
 
 
-@dataclass(frozen=True)
+@frozen_value
 class History:
     """The next to apply comes last in each. Beneath `undos` lie the edits of a saved lab."""
 

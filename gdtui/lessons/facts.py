@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from typing import get_args
 
 from gdtui.charts.catalogue import CHARTS
@@ -14,11 +13,12 @@ from gdtui.lab.options.specs import RUN_SETTINGS
 from gdtui.lab.race import run_labels
 from gdtui.lab.results.classes import accuracy
 from gdtui.lab.results.held_out import held_out_scores
+from gdtui.records import frozen_value
 
 Value = float | str
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Situation:
     """All that a goal is judged on."""
 

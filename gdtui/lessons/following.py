@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from gdtui.lab.lab import Lab
@@ -14,13 +14,14 @@ from gdtui.lessons.goals import word_among
 from gdtui.lessons.lesson import Lesson, Step
 from gdtui.lessons.reading import read_lesson
 from gdtui.lessons.setting_up import difference, has_data_of, put_back, set_up
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress, quiet
 
 BEGINNING = "how the step began"
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Place:
     """A lab, seen as a place in its lesson. Each move gives a new lab."""
 

@@ -4,10 +4,10 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from gdtui.formula import Formula, evaluate, parse
 from gdtui.lessons.facts import WORDS, Situation, is_setting, value_of
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.words import listed
 
@@ -44,7 +44,7 @@ def read_amount(text: str) -> Formula:
     return formula
 
 
-@dataclass(frozen=True)
+@frozen_value
 class _Comparison:
     left: Formula
     sign: str
@@ -59,7 +59,7 @@ class _Comparison:
         return not (math.isnan(left) or math.isnan(right)) and _SIGNS[self.sign](left, right)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class _Match:
     name: str
     word: str
@@ -76,7 +76,7 @@ class _Match:
         return found in WORDS[self.name] and (found == self.word) == self.wanted
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Goal:
     ways: tuple[tuple[_Comparison | _Match, ...], ...]  # All the parts of any one way must hold.
 

@@ -1,13 +1,13 @@
 """A lesson, once it has been read. docs/lessons.md says how one is written."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from gdtui.lab.data.held_out import share_in
 from gdtui.lab.options.specs import NO_TEST
 from gdtui.lessons.goals import Goal
 from gdtui.lessons.wording import Wording
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 
 
@@ -17,7 +17,7 @@ class LessonError(InputError):
         self.line = line
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Setup:
     """The data and the options that a lab starts with."""
 
@@ -31,7 +31,7 @@ class Setup:
         return "" if test == NO_TEST or share_in(test) else str(test)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Step:
     title: str
     text: Wording
@@ -58,7 +58,7 @@ class Step:
         return self.is_question and not any("`" in str(piece) for piece in self.text.pieces)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Lesson:
     name: str
     text: str

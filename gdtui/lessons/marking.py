@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,13 @@ from gdtui.lab.options.specs import RUN_SETTINGS
 from gdtui.lab.results.comparison import guess_entries
 from gdtui.lab.storage.pile import Glance, Pile
 from gdtui.lessons.following import Place
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress, quiet
 from gdtui.text.words import plain
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Mark:
     """What a lab does not have is None. A file that cannot be marked has only `error`."""
 

@@ -2,11 +2,11 @@
 
 import math
 import re
-from dataclasses import dataclass
 
 from gdtui.formula import Formula, name
 from gdtui.lessons.facts import WORDS, Situation, is_secret, value_of
 from gdtui.lessons.goals import amount, read_amount
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.numbers import number
 
@@ -15,7 +15,7 @@ _UNKNOWN = "?"
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+")
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Wording:
     pieces: tuple[str | Formula, ...] = ()
 

@@ -4,7 +4,7 @@ import csv
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
@@ -18,6 +18,7 @@ from gdtui.lab.results.held_out import held_out_scores
 from gdtui.lab.results.result import result_of
 from gdtui.lab.results.working import worked_rows
 from gdtui.lab.storage.files import check_not_the_data, replacing
+from gdtui.records import frozen_value
 from gdtui.report.statistics import FURTHER_SCORES
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress, quiet
@@ -136,7 +137,7 @@ def _blanked(values: list[float]) -> list[Any]:
     return [None if math.isnan(value) else value for value in values]
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Export:
     about: str
     file_name: str

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from gdtui.records import frozen_value
 from gdtui.tables.table import Column, Table
 from gdtui.tables.unfit import (
     CONSTANT,
@@ -29,7 +29,7 @@ _MOST_GROUPS = 12
 _FEWEST_COUNTED = 12  # A shorter 1, 2, 3 may be a made-up y.
 
 
-@dataclass(frozen=True)
+@frozen_value
 class ColumnChoice:
     """The places in a table of the columns to fit."""
 

@@ -3,9 +3,9 @@
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
+from gdtui.records import frozen_value
 from gdtui.tables.formats.packing import unpacked
 from gdtui.tables.formats.source import Format, format_of, opened, read_stream
 from gdtui.tables.formats.text import text_grid
@@ -24,7 +24,7 @@ __all__ = ["Cells", "read_cells", "read_stream", "read_table"]
 _AS_FOUND = ReadOptions()
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Cells:
     """A table whose cells are still as they were printed. Every row has one cell a column."""
 

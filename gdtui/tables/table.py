@@ -1,10 +1,10 @@
 """A table of named columns, and the options for reading one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from gdtui.core.data import Floats
+from gdtui.records import frozen, frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress, quiet
 
@@ -12,7 +12,7 @@ Kind = Literal["number", "date", "text"]
 SAMPLE_ROWS = 1000
 
 
-@dataclass(frozen=True)
+@frozen_value
 class ReadOptions:
     """What settles a file that leaves something open. None means: read it from the file."""
 
@@ -25,7 +25,7 @@ class ReadOptions:
     format_1: bool | None = None  # cells mean what they did when a lab of that format was saved
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Column:
     """One value a row, NaN where the cell is missing or unreadable.
 
@@ -93,7 +93,7 @@ class LazyColumn(Column):
             vars(self).update(vars(read(progress)), _read=None)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Table:
     """Columns of one length, with distinct names."""
 

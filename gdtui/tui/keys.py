@@ -1,7 +1,6 @@
 """The one table of keys. The bindings, help, footer and command palette are made from it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from textual import events
 from textual.binding import Binding
 
+from gdtui.records import frozen_value
 from gdtui.tui.actions import (
     editing,
     exporting,
@@ -34,7 +34,7 @@ _NAMES |= {"pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
 _EVERYWHERE = ("ctrl+c", "ctrl+l", "ctrl+z")  # in every dialog and field too
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Action:
     keys: str  # separated by spaces; none if it is only in the palette
     help: str

@@ -2,15 +2,16 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import platformdirs
 
 from gdtui.lab.storage.files import replacing
+from gdtui.records import frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Preferences:
     theme: str = "dark"
     glyphs: str = "unicode"

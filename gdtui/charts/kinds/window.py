@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from gdtui.core.descent.settings import rounded
 from gdtui.core.models.model import Point, Scaling
 from gdtui.core.objective import Objective
 from gdtui.lab.lab import Lab
+from gdtui.records import frozen
 
 _STRIPES = 0.995  # Past this correlation, the valley is thinner than a cell.
 _GROWTH, _MOST_GROWTH = 1.5, 5.1
@@ -24,7 +25,7 @@ _DOWNHILL_TRIALS = np.geomspace(1e-3, 1, 24)
 _GRID, _FINE_GRID = (97, 65), (241, 181)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Window:
     """A box of two parameters, in one scaling. Any others keep the anchor's values.
 

@@ -6,7 +6,6 @@ are then cut from all of its lines together, so a million lines cost little more
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ import pyarrow as pa
 
 from gdtui.checking.log.names import STEP_WORDS, is_aside, is_loss, is_parameter, is_step
 from gdtui.core.data import Indices, Numbers
+from gdtui.records import frozen
 
 _TOKEN = re.compile(
     # What is passed over: colours, what numpy and PyTorch put around a number, the total in
@@ -41,7 +41,7 @@ class Wording(NamedTuple):
     brackets: bool
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Family:
     wording: Wording
     lines: Indices

@@ -4,7 +4,6 @@ import io
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from gdtui.checking.log.lines import Family, families
 from gdtui.checking.log.names import is_step
 from gdtui.checking.log.printed import digits_of
 from gdtui.core.data import Floats
+from gdtui.records import frozen
 from gdtui.tables.formats.decoding import Decoder
 from gdtui.tables.formats.source import format_of, opened
 from gdtui.tables.read import read_cells
@@ -30,7 +30,7 @@ _PLAIN = re.compile(
 _CAREFULLY_READ = 1_000_000  # characters, past which a table is read as printed lines are
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Log:
     name: str
     titles: list[str]  # empty where a column has none

@@ -1,6 +1,5 @@
 """A column of printed numbers, and the true values that each could stand for."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gdtui.core.data import Flags, Floats
+from gdtui.records import frozen
 
 MOST_DIGITS = 6
 HUGE = 1e130  # Past this a number is as good as overflowed, and nothing is fitted to it.
@@ -40,7 +40,7 @@ def digits_of(texts: pa.Array) -> Floats:
     return np.array([values, places, scientific])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Printed:
     values: Floats  # infinite or NaN where the loop overflowed
     given: Flags  # false for an empty cell

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from gdtui.checking.log.printed import Printed
 from gdtui.core.data import Floats, Indices
 from gdtui.core.descent.history import MAX_STEPS
 from gdtui.core.models.model import Model
+from gdtui.records import frozen
 from gdtui.text.errors import InputError
 from gdtui.text.numbers import number
 from gdtui.text.words import count, listed
@@ -32,7 +33,7 @@ class Column(NamedTuple):
     printed: Printed
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Reading:
     columns: tuple[Column, ...]
     steps: Indices  # the updates made before each row

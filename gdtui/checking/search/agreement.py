@@ -1,6 +1,5 @@
 """Whether a log agrees with a trial, and where it first does not."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from gdtui.checking.search.replay import (
     shown,
 )
 from gdtui.core.data import Flags, Floats
+from gdtui.records import frozen
 
 _FITTED_SLACK = 2.0  # A start that was fitted to rounded numbers is off by about their rounding.
 _GUARDED_LOG = 1e-4  # Loops add a little to a probability, so as not to take the log of 0.
@@ -31,7 +31,7 @@ class Agreement(NamedTuple):
     noise: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Comparison:
     trial: Trial
     reading: Reading

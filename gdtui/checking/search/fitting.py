@@ -1,7 +1,7 @@
 """Filling in what a log leaves unsaid, its start and its rate, by least squares on its rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from gdtui.checking.search.agreement import Comparison, compare, distance
 from gdtui.checking.search.loops import Loop, Trial
 from gdtui.checking.search.replay import Convention, Replay, conventions, shown
 from gdtui.core.data import Floats, Indices, Numbers
+from gdtui.records import frozen
 
 _NEAR = 6.0  # times the room that a number has; a fit that ends further off is given up
 _ROUGHLY = 1e-4  # of each number: room for any arithmetic, until a replay has shown its noise
@@ -19,7 +20,7 @@ _LONG_WALK = 1e5  # of effort
 _DAMPINGS = np.array([0, 1e-6, 1e-4, 1e-2, 0.3])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Sample:
     """Some rows of a log, and the room that each of their numbers has."""
 

@@ -1,7 +1,7 @@
 """The verdict on a log: it is the true descent, it is something else, or it cannot decide."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -14,6 +14,7 @@ from gdtui.checking.search.loops import Trial
 from gdtui.checking.search.search import Account, Found, Search
 from gdtui.checking.search.slips import Rounded
 from gdtui.core.data import Floats
+from gdtui.records import frozen
 
 Doubt = Literal[
     "no-step", "too-little", "rival", "names", "rate", "batches", "lasso", "long", "start", "digits"
@@ -23,7 +24,7 @@ _BRIEFLY = 5e5  # of effort
 _CONVINCING = 3.0  # digits that a right loop reproduces, beyond those that were fitted
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Judgement:
     comparison: Comparison  # with the true descent
     explanation: Found | None = None  # another loop, which reproduces the whole log

@@ -17,6 +17,7 @@ from gdtui.core.descent.stepper import Slip, Stepper
 from gdtui.core.models.model import Rows, Scaling
 from gdtui.core.objective import Objective
 from gdtui.core.problem import Problem
+from gdtui.records import frozen
 from gdtui.text.progress import quiet
 
 _KEPT_WALKS = 6
@@ -48,7 +49,7 @@ class Change(NamedTuple):
     cost: float = 2.0  # The rarer it is, the more.
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Loop:
     """It takes any start and any rate, even a negative one, and goes on after it overflows."""
 
@@ -198,7 +199,7 @@ def _after(states: Floats, matrices: Floats, steps: Indices) -> Floats:
     return np.asarray(np.where((steps & 1)[:, None], even @ matrices, even))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Trial:
     """A loop with its numbers filled in, in the units of its scale."""
 

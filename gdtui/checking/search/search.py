@@ -5,7 +5,7 @@ Each part has a cost, and the costs add up.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import product
 from typing import Literal, NamedTuple
@@ -20,6 +20,7 @@ from gdtui.checking.search.variants import combined_changes
 from gdtui.core.data import Floats
 from gdtui.core.descent.settings import rounded
 from gdtui.core.descent.theory import steepest
+from gdtui.records import frozen
 from gdtui.text.errors import InputError
 
 Rate = Literal["same", "usual", "any", "each"]
@@ -37,7 +38,7 @@ class Account(NamedTuple):
     reads_loss: bool = True
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Found:
     account: Account
     comparison: Comparison

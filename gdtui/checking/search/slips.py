@@ -1,14 +1,13 @@
 """Ways to get an update wrong. Each wraps the right update, and takes any number of states."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from gdtui.core.descent.optimizers import State
 from gdtui.core.descent.stepper import Update
+from gdtui.records import frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Sequential:
     """Each parameter's gradient is taken after those before it have moved."""
 
@@ -23,7 +22,7 @@ class Sequential:
         return state
 
 
-@dataclass(frozen=True)
+@frozen_value
 class WrongParameter:
     """target ← source − α·g, where it should be target ← target − α·g."""
 
@@ -38,7 +37,7 @@ class WrongParameter:
         return (new, *memory)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class WrongGradients:
     """Each parameter makes the move that was meant for its source."""
 
@@ -49,7 +48,7 @@ class WrongGradients:
         return (old + (new - old)[..., self.sources], *memory)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Rounded:
     """Each step goes on from the rounded values, as someone working by hand does."""
 

@@ -5,12 +5,12 @@ constants are PyTorch's, and the first step is 1.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from gdtui.core.data import Floats
+from gdtui.records import frozen_value
 
 if TYPE_CHECKING:
     from gdtui.core.descent.ground import Ground
@@ -98,7 +98,7 @@ def adam_working(knobs: Knobs, step: int, m: Floats, s: Floats) -> dict[str, Flo
     return {"m_share": m_share, "s_share": s_share, "m_hat": m / m_share, "s_hat": s / s_share}
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Optimizer:
     """`working` shows an update; in it, `v0` is v before the step and `v` is v after."""
 

@@ -2,11 +2,11 @@
 
 import math
 from bisect import bisect_right
-from dataclasses import dataclass
 from typing import Protocol
 
 from gdtui.core.data import Values
 from gdtui.core.descent.schedule import Schedule
+from gdtui.records import frozen_value
 
 Rate = Values | Schedule
 
@@ -19,7 +19,7 @@ class RateRule(Protocol):
         """Give the next step with another rate, or None if the rate varies from step to step."""
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Rates:
     """A rate that holds until the user changes it. Each applies from its step on."""
 

@@ -1,7 +1,6 @@
 """A rate that is a formula of the step t, counted from 0."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -10,12 +9,13 @@ from gdtui.core.data import Floats, Values
 from gdtui.core.descent.history import MAX_STEPS
 from gdtui.formula import Formula, parse
 from gdtui.formula.program import evaluate_parts
+from gdtui.records import frozen_value
 
 _EVERY_STEP_UNTIL = 1 << 17  # Past the usual longest run, only some steps are looked at.
 _BLOCK = 1024
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Schedule:
     """It gives each of so many parameters the same rate."""
 

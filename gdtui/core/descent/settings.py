@@ -1,15 +1,16 @@
 """Everything that decides a run, with no choice left open."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from gdtui.core.data import Values
 from gdtui.core.descent.rates import Rate
 from gdtui.core.descent.schedule import Schedule
 from gdtui.core.penalty import FREE, Prices
+from gdtui.records import frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Settings:
     start: Values  # in the data's units
     rate: Values  # one for each parameter, in the scale's units

@@ -4,8 +4,6 @@ Each cure leads to a better verdict or to at most half the steps, so following a
 decaying rate only gets nearer, and no advice follows it.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from gdtui.core.data import Floats
@@ -14,6 +12,7 @@ from gdtui.core.descent.settings import Settings, rounded
 from gdtui.core.diagnosis.causes import why_diverging
 from gdtui.core.diagnosis.cures import Suspect, Suspects
 from gdtui.core.diagnosis.fate import HORIZON, Fate, fate, look_further
+from gdtui.records import frozen_value
 from gdtui.text.numbers import number
 from gdtui.text.progress import Progress
 from gdtui.text.words import count
@@ -21,7 +20,7 @@ from gdtui.text.words import count
 _TASK = "Trying cures"
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Cure:
     """Other settings to start again with, and the fate that they were seen to have."""
 

@@ -1,7 +1,7 @@
 """The scale, the rate and the method that a run gets when the user names none."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from gdtui.core.diagnosis.first_rate import first_rate
 from gdtui.core.losses import LOSSES
 from gdtui.core.objective import Objective
 from gdtui.core.problem import Problem
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.numbers import exact
 from gdtui.text.progress import Progress, quiet
@@ -24,7 +25,7 @@ _COSTLY = 200  # microseconds a step, past which a choice is foretold and not tr
 _FADINGS = ((0.95, 500), (0.99, 2500), (0.998, 12_000), (0.9995, 45_000))  # with steps to try
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Automatic:
     """It chooses by trying, which can take a while."""
 

@@ -1,13 +1,13 @@
 """Where a run is heading from a step: by taking the steps if that is cheap, else by theory."""
 
 import time
-from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakKeyDictionary
 
 from gdtui.core.descent.monitor import PATIENCE
 from gdtui.core.descent.run import Run
 from gdtui.core.diagnosis.resting import Rest, resting_place
+from gdtui.records import frozen_value
 
 Verdict = Literal[
     "diverging", "stuck", "crawling", "hovering", "endless", "converging", "converged"
@@ -18,7 +18,7 @@ _MICROSECONDS_IN_ALL = 1_000_000
 _rests: WeakKeyDictionary[Run, Rest | None] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Fate:
     verdict: Verdict
     arrival: int | None = None  # the step at which it converges, where that has been seen

@@ -1,6 +1,5 @@
 """A run's fate in words: the verdict, why, and what would help."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,6 +10,7 @@ from gdtui.core.diagnosis.advice import Adviser, Cure
 from gdtui.core.diagnosis.causes import BATCH_NOISE, why_hovering
 from gdtui.core.diagnosis.fate import HORIZON, Fate, Verdict, fate, look_ahead, rest_of
 from gdtui.core.diagnosis.paced import Paced
+from gdtui.records import frozen_value
 from gdtui.text.numbers import number
 from gdtui.text.progress import Progress, quiet
 from gdtui.text.words import count
@@ -20,7 +20,7 @@ __all__ = ["MOMENT", "Cure", "Outlook", "Verdict", "final_outlook", "outlook"]
 MOMENT = 0.012  # seconds; the runs of a race should share it
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Outlook:
     verdict: Verdict
     reason: str

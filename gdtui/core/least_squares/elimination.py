@@ -1,19 +1,19 @@
 """Least squares from the moments, in high-precision decimals."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 
 from gdtui.core.data import Flags, Floats
 from gdtui.core.least_squares.moments import Decimals
+from gdtui.records import frozen
 
 # The square of 1e-13: what is left of a column that only rounding tells from the others.
 _REDUNDANT = Decimal("1e-26")
 _ROUNDING = Decimal("1e-15")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Solution:
     """The optimum, with 0 for each term that is not `kept` because the others give it.
 

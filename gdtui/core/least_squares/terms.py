@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 
 import numpy as np
@@ -18,6 +17,7 @@ from gdtui.core.least_squares.moments import (
     shifted_powers,
 )
 from gdtui.core.least_squares.stretches import Summed, summed
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress
 from gdtui.text.words import listed
@@ -27,7 +27,7 @@ _SIZE_LIMIT = 150  # as a power of ten: squares and their sums must still fit in
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Term:
     """A power of one x column. Power 0 is the constant."""
 

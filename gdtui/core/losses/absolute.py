@@ -1,13 +1,13 @@
 """The mean absolute error. Its slope jumps at 0, where it is taken as 0, as PyTorch does."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from gdtui.core.data import Floats
 from gdtui.core.losses.huber import Huber
 from gdtui.core.losses.loss import Loss
+from gdtui.records import frozen_value
 
 
 class Absolute(Loss):
@@ -35,7 +35,7 @@ class Absolute(Loss):
             yield _Rounded(stage.delta or narrowest), origin, target
 
 
-@dataclass(frozen=True)
+@frozen_value
 class _Rounded(Huber):
     """Huber's loss over δ, whose sides are as steep as those of |r|."""
 

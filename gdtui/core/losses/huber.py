@@ -1,18 +1,18 @@
 """Huber's loss: r²/2 up to δ, and then δ(|r| − δ/2), so that no row pulls harder than δ."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from gdtui.core.data import Data, Floats
 from gdtui.core.losses.loss import Loss
+from gdtui.records import frozen_value
 
 _USUAL_ERRORS = 1.345  # This δ is 95% as efficient as least squares on normal noise.
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Huber(Loss):
     name, label, row_label, factor = "huber", "Huber", "Huber", 0.5
     has_top_speed = True

@@ -1,13 +1,13 @@
 """The log loss: −log of the probability given to a row's own class. Predictions are logits."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from gdtui.core.data import Data, Floats
 from gdtui.core.losses.loss import Loss
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.words import count
 
@@ -19,7 +19,7 @@ def sigmoid(logits: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(np.minimum(-logits, _LARGEST_POWER))))
 
 
-@dataclass(frozen=True)
+@frozen_value
 class LogLoss(Loss):
     name, label, row_label, factor = "log-loss", "log loss", "loss", 1 / 8
     classifies = has_top_speed = True

@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from gdtui.core.data import Data, Floats
+from gdtui.records import frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Loss(ABC):
     """Its arrays have one entry a row on their last axis. It must be convex in the prediction."""
 

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +9,13 @@ import numpy as np
 from gdtui.core.data import Floats, Values
 from gdtui.core.models.model import Model, Point, Scaling
 from gdtui.formula import Evaluator, readable
+from gdtui.records import frozen_value
 from gdtui.text.words import listed
 
 _FLAT = 1e-11  # of the steepest direction's size; below it, only rounding gives a slope
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Hints:
     """Points for the search to try as well. Of optima that tie, it takes the nearest to `start`."""
 

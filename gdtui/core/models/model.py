@@ -6,7 +6,7 @@ A model keeps working coordinates of its own, in which its numbers lose the fewe
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from gdtui.core.data import Data, Flags, Floats, Indices, Values, XValues
 from gdtui.core.losses.loss import Loss
+from gdtui.records import frozen
 from gdtui.text.progress import Progress
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ OptimumKind = Literal["exact", "unique", "best-found", "none"]
 _MAD_OF_A_NORMAL = 0.6744897501960817
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Point:
     """One choice of the parameters, in each form that something needs."""
 
@@ -37,7 +38,7 @@ class Point:
     excess: float  # above the least-squares MSE
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Scaling:
     """The coordinates that a descent moves in. Each matrix is a linear map from or to them."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +9,10 @@ import numpy as np
 from gdtui.core.data import Data, Flags, Numbers, XValues
 from gdtui.core.models.model import Model, Point
 from gdtui.formula import Formula, derivative, parameters, pasteable, readable, substitute
+from gdtui.records import frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Writing:
     formula: Formula
     variables: tuple[str, ...]  # its name for each x of the data

@@ -1,7 +1,5 @@
 """Newton's method for a loss on a linear model, with any penalty, or classes that may lie apart."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from gdtui.core.data import Floats
@@ -9,12 +7,13 @@ from gdtui.core.losses.loss import Loss
 from gdtui.core.optima.lasso import least_on_bowl
 from gdtui.core.optima.newton import turning_point
 from gdtui.core.penalty import Pull
+from gdtui.records import frozen_value
 from gdtui.text.progress import Progress
 
 MOST_ROUNDS = 100
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Tangent:
     """A model as linear about a point. `design` is (coordinates, rows)."""
 

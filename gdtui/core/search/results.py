@@ -1,12 +1,12 @@
 """What a search gives back. Everything is in the data's own units."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from gdtui.formula import Undefined, readable
 from gdtui.formula.program import Floats
+from gdtui.records import frozen
 from gdtui.text.errors import InputError
 
 MOST_OTHERS = 4
@@ -20,7 +20,7 @@ class Minimum(NamedTuple):
     settled: bool = True
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class CurveFit:
     """A least-squares fit.
 
@@ -48,7 +48,7 @@ class CurveFit:
             return self.covariance_root @ self.covariance_root.T
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class FunctionMinimum:
     """The least value found of a bare function.
 

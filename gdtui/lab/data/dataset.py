@@ -1,7 +1,6 @@
 """The rows of the chosen columns that can be fitted, as numbers."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -11,6 +10,7 @@ from gdtui.formula import Evaluator, Undefined, readable
 from gdtui.lab.data.design import Design, Variable
 from gdtui.lab.data.features import Cells, Feature, products
 from gdtui.lab.data.held_out import chosen_rows, restated
+from gdtui.records import frozen
 from gdtui.tables.table import Column, Table
 from gdtui.tables.values.cells import date_text
 from gdtui.tables.values.dates import compact_days
@@ -26,7 +26,7 @@ class NoRowsError(InputError):
     """A table that is being typed may well have none yet."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Dataset:
     data: Data
     features: tuple[Feature, ...]

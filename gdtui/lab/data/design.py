@@ -1,7 +1,7 @@
 """From what was typed for x, y, σ and the formula to the columns and expressions meant."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import reduce
 
@@ -10,6 +10,7 @@ from gdtui.core.models.written import Writing
 from gdtui.formula import CURVES, Formula, FormulaError, parse, parse_equation, readable, substitute
 from gdtui.formula.tree import apply
 from gdtui.lab.options.specs import ModelSpec
+from gdtui.records import frozen_value
 from gdtui.tables.choose import ColumnChoice, choose_columns, find_column
 from gdtui.tables.table import Table
 from gdtui.text.errors import InputError
@@ -18,7 +19,7 @@ from gdtui.text.words import listed
 _SIGNS = frozenset("+-*/^()`×·²³−")
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Variable:
     """A column or an expression: an amount, times the 0/1 terms of any categories."""
 
@@ -31,7 +32,7 @@ class Variable:
         return (*(language.names(self.amount) if self.amount else ()), *self.categories)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Design:
     x: tuple[Variable, ...]
     y: Variable

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from gdtui.core.data import Floats
 from gdtui.lab.options.values import finite
+from gdtui.records import frozen, frozen_value
 from gdtui.tables.table import Column, LazyColumn, Table
 from gdtui.tables.values.cells import date_text
 from gdtui.tables.values.typed import read_typed
@@ -21,7 +22,7 @@ from gdtui.text.words import plain
 EditKind = Literal["set", "add", "delete", "leave-out", "take-back"]
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Edit:
     """Rows keep their numbers, from 0: a deleted one is only hidden, and a new one goes last."""
 
@@ -31,7 +32,7 @@ class Edit:
     text: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class EditedTable:
     table: Table
     left_out: frozenset[int]

@@ -1,18 +1,19 @@
 """The built-in examples: their files, their settings, and the recipes of the generated ones."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from gdtui.formula import CURVES
 from gdtui.lab.data.sampling import Recipe
 from gdtui.lab.options.specs import ModelSpec, Options
+from gdtui.records import frozen_value
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel holds data/ inside the package; a checkout has it one level up.
 FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Example:
     name: str
     about: str  # It gives no coefficient away, since a class may be guessing them blind.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 
@@ -12,13 +11,14 @@ from gdtui.core.data import MAX_PARAMETERS, Derived, Floats, Numbers, XValues
 from gdtui.core.least_squares.terms import Term
 from gdtui.formula import Formula, evaluate
 from gdtui.formula.tree import apply
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 
 Cells = Mapping[str, Floats]
 """Some rows by column name, with dates counted from their origins."""
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Feature:
     """One x of the model: an amount, which counts only where some categories have some values."""
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from gdtui.core.data import MAX_PARAMETERS, Data, Values
 from gdtui.core.models.model import Model
 from gdtui.core.models.written import Writing
 from gdtui.formula import linear_parameters, parameters, parse_equation
 from gdtui.lab.options.values import Assignment, in_order
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress
 
@@ -16,7 +16,7 @@ MOST_CLUES = 1000
 MOST_SEARCHED = 20  # parameters of a formula that is not linear in them
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Clues:
     """The user's start, and any points that may beat what a search finds unaided."""
 

@@ -1,17 +1,16 @@
 """Generated data: a known model plus normal noise."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from gdtui.core.data import Data, Values
 from gdtui.formula import Evaluator, parameters, parse
 from gdtui.lab.options.values import in_order
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 from gdtui.text.words import count
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Recipe:
     """y = coefficients · terms + N(0, noise²), with the intercept last.
 

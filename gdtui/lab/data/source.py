@@ -1,7 +1,7 @@
 """Where a lab's table came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from gdtui.core.data import Data
 from gdtui.lab.data.examples import EXAMPLES, Example
 from gdtui.lab.data.sampling import sample
+from gdtui.records import frozen
 from gdtui.tables.formats.source import opened
 from gdtui.tables.read import read_table
 from gdtui.tables.table import Column, ReadOptions, Table
@@ -17,7 +18,7 @@ from gdtui.text.progress import Progress, quiet
 from gdtui.text.words import plain
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Source:
     """A table, and the file that it came from, if there is one.
 

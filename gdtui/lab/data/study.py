@@ -1,7 +1,7 @@
 """A table with its edits, its chosen columns, and the model on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -27,13 +27,14 @@ from gdtui.lab.data.held_out import share_in
 from gdtui.lab.data.modelling import Clues, formula_model, function_model
 from gdtui.lab.data.source import Source, open_source
 from gdtui.lab.options.specs import NO_TEST, ModelSpec, Options
+from gdtui.records import frozen
 from gdtui.tables.choose import ColumnChoice
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress, quiet
 from gdtui.text.words import count
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Study:
     source: Source
     spec: ModelSpec  # as it was asked for

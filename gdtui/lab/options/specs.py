@@ -1,7 +1,7 @@
 """Each option, declared once for the command, the Python call, the app and the saved lab."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from typing import Any
 
 from gdtui.core.descent.gradients import GRADIENTS
@@ -14,6 +14,7 @@ from gdtui.core.models.model import SCALES
 from gdtui.formula import CURVES
 from gdtui.lab.options import values
 from gdtui.lab.options.values import Assignment
+from gdtui.records import frozen_value
 from gdtui.text.errors import InputError
 
 AUTOMATIC = "auto"
@@ -21,7 +22,7 @@ NO_TEST = "none"
 _LOSS, _BATCHES = "The loss", "Batches"
 
 
-@dataclass(frozen=True)
+@frozen_value
 class OptionSpec:
     name: str
     metavar: str
@@ -71,7 +72,7 @@ def _price(term: str, sign: str) -> Any:
     )
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Options:
     """What the user asked of a run. None leaves it to the example, or to the automatic choice.
 
@@ -188,7 +189,7 @@ class Options:
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
-@dataclass(frozen=True)
+@frozen_value
 class ModelSpec:
     """Which columns are fitted, and with what. Every run of a lab shares it."""
 

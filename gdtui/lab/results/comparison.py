@@ -1,6 +1,5 @@
 """The lines to compare: the optimum, each run and each guess, with their scores."""
 
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from gdtui.core.models.model import Point
@@ -8,9 +7,10 @@ from gdtui.lab.lab import Lab, Subject
 from gdtui.lab.race import run_labels
 from gdtui.lab.results.classes import accuracy
 from gdtui.lab.results.held_out import held_out_scores
+from gdtui.records import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Entry:
     subject: Subject
     label: str

@@ -1,15 +1,15 @@
 """How sure a fit is: t for each parameter, or z for a classifier's, and F for the whole."""
 
 import math
-from dataclasses import dataclass
 
 from gdtui.core.distributions import f_p_value, t_p_value, t_quantile
 from gdtui.lab.lab import Lab
+from gdtui.records import frozen_value
 
 _NORMAL_REACH = 1.959963984540054  # 95% of a normal lies within so many standard deviations.
 
 
-@dataclass(frozen=True)
+@frozen_value
 class ParameterTest:
     """It tests the parameter against 0. An exact fit has no noise to test it by."""
 
@@ -19,7 +19,7 @@ class ParameterTest:
     interval: tuple[float, float]  # 95%
 
 
-@dataclass(frozen=True)
+@frozen_value
 class WholeTest:
     """It tests a linear model against a level line, or against 0 if it has no intercept."""
 

@@ -4,7 +4,6 @@ import csv
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,12 +13,13 @@ from gdtui.lab.data.dataset import from_origin
 from gdtui.lab.data.edits import typed_value
 from gdtui.lab.data.study import Study
 from gdtui.lab.lab import Lab
+from gdtui.records import frozen_value
 from gdtui.tables.table import Column
 from gdtui.text.errors import InputError
 from gdtui.text.words import count, listed, plain
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Prediction:
     x: tuple[float | str, ...]  # a number for each column of numbers, and else the cell as typed
     y: float | None  # by the optimum

@@ -1,6 +1,6 @@
 """A lab's result as typed objects: what the JSON holds, and what gdtui.fit returns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, replace
 from typing import Any
 
 from gdtui.core.data import Floats, Values
@@ -16,9 +16,10 @@ from gdtui.lab.results.held_out import held_out_scores
 from gdtui.lab.results.inference import adjusted_r_squared, parameter_tests
 from gdtui.lab.results.notes import notes_of
 from gdtui.lab.results.predictions import Prediction, predictions_of
+from gdtui.records import frozen_value
 
 
-@dataclass(frozen=True)
+@frozen_value
 class DataSummary:
     rows: int
     dropped: int
@@ -29,10 +30,11 @@ class DataSummary:
     classes: tuple[str, str] | None = None  # what counts as 0, and what as 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen_value
 class FurtherScores:
     """Each is None unless the loss classifies, has a penalty, or has rows held out."""
 
+    _: KW_ONLY
     accuracy: float | None = None
     penalty: float | None = None  # its part of the loss
     test_loss: float | None = None
@@ -40,7 +42,7 @@ class FurtherScores:
     test_accuracy: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen_value
 class OptimumSummary(FurtherScores):
     """With no optimum, all but `kind` is None. So is whatever has no meaning for this fit."""
 
@@ -59,14 +61,14 @@ class OptimumSummary(FurtherScores):
     intervals: tuple[tuple[float, float] | None, ...] | None = None
 
 
-@dataclass(frozen=True)
+@frozen_value
 class RateChange:
     step: int
     rate: Values
     formula: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Descent(FurtherScores):
     values: Values
     scaled_values: Values
@@ -91,7 +93,7 @@ class Descent(FurtherScores):
     penalty_scale: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen_value
 class ScoredGuess(FurtherScores):
     values: Values
     mse: float | None
@@ -103,7 +105,7 @@ class ScoredGuess(FurtherScores):
     best_so_far: bool
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Result:
     """While guessing blind, whatever would give the optimum away is None."""
 

@@ -1,7 +1,7 @@
 """The optimum's training and test loss, against the degree or against λ."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
@@ -15,6 +15,7 @@ from gdtui.core.problem import Problem
 from gdtui.lab.data.study import Study
 from gdtui.lab.lab import Lab
 from gdtui.lab.results.held_out import held_out_scores
+from gdtui.records import frozen
 from gdtui.text.errors import InputError
 from gdtui.text.progress import Progress, quiet
 
@@ -24,7 +25,7 @@ _USUAL_DEGREES = 10
 _DECADES = (-6, 2)  # of λ, around the one that weighs as much as the rows do
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Sweep:
     """Each loss is a mean, without the penalty. It is NaN where there is no optimum."""
 

@@ -1,6 +1,6 @@
 """The working, row by row: what a line predicts, its error, and that row's part of the loss."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from gdtui.core.losses.logistic import sigmoid
 from gdtui.core.losses.loss import Loss
 from gdtui.core.models.model import Model, Point
 from gdtui.lab.data.study import Study
+from gdtui.records import frozen
 from gdtui.text.progress import Progress, quiet
 
 # Below this share of the numbers it comes from, a difference is only a float's rounding.
@@ -16,7 +17,7 @@ _ROUNDING = 4e-16
 _BLOCK = 1 << 15
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class WorkedRows:
     """Each array holds NaN where a row is neither fitted nor held out."""
 

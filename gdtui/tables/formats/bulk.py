@@ -11,13 +11,13 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdtui.core.data import Floats, Indices
+from gdtui.records import frozen, frozen_value
 from gdtui.tables.formats.arrow import Form, Split, split
 from gdtui.tables.structure.layout import Layout
 from gdtui.tables.structure.rows import Batch, Shortcut, Sieve
@@ -29,7 +29,7 @@ _MANY, _WITNESSES = 500, 8  # the rows that would slow the sieve, and the column
 _NEWLINE, _RETURN, _SPACE = b"\n\r "
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Parsed:
     """A block with one row a line."""
 
@@ -44,7 +44,7 @@ class Parsed:
         return self.reader.sifted(self, sieve, first)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class BlockReader:
     layout: Layout
     separator: str
@@ -168,7 +168,7 @@ class BlockReader:
         return doubtful
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Unsplit(LazyCells):
     """A column that was left in its lines."""
 

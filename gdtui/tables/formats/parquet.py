@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import timedelta
 from itertools import accumulate
 from typing import Any, BinaryIO, overload
@@ -13,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gdtui.core.data import Floats
+from gdtui.records import frozen_value
 from gdtui.tables.formats.source import check_size
 from gdtui.tables.formats.stored import duration_text
 from gdtui.tables.structure.layout import check_width
@@ -27,7 +27,7 @@ _BATCH_ROWS = 1 << 17
 _UNNAMED_INDEX = "__index_level_"
 
 
-@dataclass(frozen=True)
+@frozen_value
 class _Counter:
     """A range index from pandas, which the file stores only as its start and its step."""
 
@@ -104,7 +104,7 @@ def _sources(schema: Any) -> list[str | _Counter]:
     return [*index, *data]
 
 
-@dataclass(frozen=True)
+@frozen_value
 class _Unread(Sequence[str]):
     """Some rows of a column that is not in use, read only if they are looked at."""
 

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from gdtui.records import frozen_value
 from gdtui.tables.structure.lines import cells_at, filled_width, is_comment, is_names, is_units
 from gdtui.tables.structure.splitting import SPACES, Row
 from gdtui.tables.values.cells import is_value, is_word, read_cell, tidy
@@ -13,7 +13,7 @@ _VOTERS = 150
 _PLAIN_ROW = re.compile(r"-?\d+(?:\.\d+)?(?:\0-?\d+(?:\.\d+)?)*", re.A)
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Shape:
     """What a table's rows of data have in common."""
 

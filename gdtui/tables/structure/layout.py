@@ -1,9 +1,9 @@
 """Where the table stands among a file's first rows: its header, its width and its first row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
 
+from gdtui.records import frozen_value
 from gdtui.tables.structure.aligned import Span, cut, find_spans
 from gdtui.tables.structure.blocks import Shape, first_block, main_block, shape_of
 from gdtui.tables.structure.header import as_names, find_header, is_year, name_of, names_asked
@@ -26,7 +26,7 @@ from gdtui.text.words import count
 MAX_COLUMNS = 10_000
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Layout:
     header: tuple[str, ...] | None
     width: int

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gdtui.core.data import Floats
+from gdtui.records import frozen_value
 from gdtui.tables.structure.aligned import cut
 from gdtui.tables.structure.blocks import Shape, is_same
 from gdtui.tables.structure.header import as_names
@@ -51,7 +52,7 @@ class Shortcut:
     unread: frozenset[int] = frozenset()  # the places of the columns that are not in use
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Grid:
     """A table found in a file of any format, not yet read to its end."""
 

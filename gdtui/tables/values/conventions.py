@@ -1,9 +1,10 @@
 """The decimal mark and the order of dates, each settled once a file from what its cells show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from gdtui.records import frozen_value
 from gdtui.tables.values.cells import DATE_ORDERS, DECIMALS, date_text, read_cell
 from gdtui.tables.values.columns import Evidence
 from gdtui.text.errors import InputError
@@ -32,7 +33,7 @@ DECIMAL = Convention("decimal", DECIMALS, ("a decimal point", "a decimal comma")
 DATE_ORDER = Convention("date_order", DATE_ORDERS, ("day first", "month first"))
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Settlement:
     way: int  # a position in the convention's values
     firm: bool = True  # False while a later cell could still decide otherwise

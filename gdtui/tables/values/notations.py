@@ -1,14 +1,15 @@
 """How a file writes a column, kept so that a typed cell can be read in the same way."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
+from gdtui.records import frozen_value
 from gdtui.tables.table import Column
 from gdtui.text.errors import InputError
 
 
-@dataclass(frozen=True)
+@frozen_value
 class Notation:
     decimal: str = "."
     grouped: bool = False  # whether the other mark stands between thousands

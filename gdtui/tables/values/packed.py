@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdtui.core.data import Indices
+from gdtui.records import frozen
 
 Bytes = NDArray[np.uint8]
 
@@ -28,7 +28,7 @@ class LazyCells(Sequence[str]):
         return self.cell(rows) if isinstance(rows, int) else list(map(self.cell, rows))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Packed(LazyCells):
     """Each cell is a stretch of one buffer of UTF-8."""
 
@@ -60,7 +60,7 @@ class Packed(LazyCells):
         return Packed(self.data, self.starts[rows], self.ends[rows])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Coded(LazyCells):
     """Each cell is a position among the distinct ones, which are in order of appearance."""
 
