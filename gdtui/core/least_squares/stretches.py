@@ -40,17 +40,7 @@ def summed(data: Data, sums_of: Callable[[range], Sums], earlier: Summed | None)
             tail.insert(0, rest.pop())
             stop -= tail[0].length
     spans = [range(at, min(at + STRETCH_ROWS, stop)) for at in range(start, stop, STRETCH_ROWS)]
-    return Summed(data, [*head, *map(Stretch, map(len, spans), _each(sums_of, spans)), *tail])
-
-
-def _each(sums_of: Callable[[range], Sums], spans: Sequence[range]) -> list[Sums]:
-    if len(spans) < 2:
-        return list(map(sums_of, spans))
-    from concurrent.futures import ThreadPoolExecutor
-
-    # numpy lets go of the interpreter for about half of this work, so a third would gain nothing.
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(sums_of, spans))
+    return Summed(data, [*head, *(Stretch(len(rows), sums_of(rows)) for rows in spans), *tail])
 
 
 def _is_same(new: Data, old: Data, start: int, stop: int, moved: int) -> bool:

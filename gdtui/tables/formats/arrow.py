@@ -64,6 +64,8 @@ def _split(
             null_values=_GAPS,
             decimal_point=decimal,
         ),
+        # pyarrow's own pool begins by clearing more memory than a block needs.
+        memory_pool=pyarrow.system_memory_pool(),
     )
     if not table.num_rows:
         return Split(0, dict.fromkeys(forms, ()), misfits)

@@ -57,7 +57,7 @@ class BlockReader:
             waiting: deque[tuple[str, Future[Parsed | None]]] = deque()
             for block in blocks:
                 waiting.append((block, pool.submit(self._parse, block)))
-                if len(waiting) > _WORKERS:
+                if len(waiting) > 2 * _WORKERS:
                     oldest, parsed = waiting.popleft()
                     yield oldest, parsed.result()
             yield from ((block, parsed.result()) for block, parsed in waiting)
