@@ -63,6 +63,8 @@ def launch_lesson(wanted: str | None, ascii_only: bool) -> None:
 
 
 def _run(session: Session) -> None:
+    # A key passes through four threads on its way in and out, and each may wait this long.
+    sys.setswitchinterval(0.001)
     app = GdtuiApp(session)
     try:
         app.run(loop=asyncio.new_event_loop())  # asyncio's own would wait for a cancelled job

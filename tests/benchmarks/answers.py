@@ -44,11 +44,11 @@ def _first_answer(terminal, key):
     """Give the milliseconds to the first byte, or None if the key changes nothing."""
     begun = time.perf_counter()
     terminal.send(key)
-    first = terminal.take(3 if key != "esc" else 0.4)
+    first = terminal.take(1 if key != "esc" else 0.3)
     # An Esc is known to be one only after a pause.
     wait = 1000 * (time.perf_counter() - begun) if first and key != "esc" else None
     terminal.show(first)
-    terminal.read(quiet=0.25, wait=0.3, limit=2)
+    terminal.read(quiet=0.15, wait=0.15, limit=1)
     while "Esc stop" in terminal.text and key != "e":
         terminal.read(quiet=0.25)
     return wait

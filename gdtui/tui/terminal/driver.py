@@ -15,6 +15,8 @@ from textual.drivers.linux_driver import LinuxDriver
 from gdtui.tui.terminal.output import Output
 from gdtui.tui.terminal.sieve import Sieve
 
+_NO_FRAME = 0.3  # seconds after which input is taken to have changed nothing
+
 
 def thrifty_driver(output: Output, on_lost_terminal: Callable[[], None]) -> type[Driver]:
     class ThriftyDriver(LinuxDriver):
@@ -52,8 +54,16 @@ def thrifty_driver(output: Output, on_lost_terminal: Callable[[], None]) -> type
                         text = sieve.feed(self.read(), time.monotonic())
                     else:
                         text = sieve.tick(time.monotonic(), output.link.awaits_answer)
+                    if text:
+                        self.await_frame()
                     sifted.write(text.encode())
                     sifted.flush()
+
+        def await_frame(self) -> None:
+            """The loop may be busy with an earlier frame. Some input leads to none at all."""
+            loop = self.event_loop
+            output.await_frame()
+            loop.call_soon_threadsafe(loop.call_later, _NO_FRAME, output.send_frame)
 
         def read(self) -> bytes:
             with suppress(OSError):

@@ -54,8 +54,9 @@ class Output:
         return "" if data.startswith(_DROPPED) else _REPLACED.get(data, data)
 
     def await_frame(self) -> None:
-        if self._send:
-            self._spinner.start(self._send)
+        """Any thread may call this."""
+        if send := self._send:
+            self._spinner.start(send)
 
     def answered(self) -> None:
         self.link.answered()

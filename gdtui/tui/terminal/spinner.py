@@ -17,9 +17,10 @@ class Spinner:
         self._has_shown = False
 
     def start(self, send: Callable[[str], None]) -> None:
-        if not self._stopped:
-            self._stopped = threading.Event()
-            threading.Thread(target=self._spin, args=(send, self._stopped), daemon=True).start()
+        with self._lock:
+            if not self._stopped:
+                self._stopped = threading.Event()
+                threading.Thread(target=self._spin, args=(send, self._stopped), daemon=True).start()
 
     def stop(self) -> bool:
         """Return whether it has written over the corner."""
