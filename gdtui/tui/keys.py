@@ -285,7 +285,11 @@ def footer(session: Session) -> list[Hint]:
         ]
     if is_single(view):
         keys.insert(1, "tab")
+    if view.zoomed:
+        keys.insert(0, "z")
     labels = {key: BY_KEY[key].label for key in (*keys, "?", "q")}
+    if view.zoomed:
+        labels["z"] = "unzoom"
     if session.playback.playing and "space" in labels:
         labels["space"] = "pause"
     return [

@@ -26,7 +26,7 @@ def test_the_line_states_the_job_and_then_follows_the_user(sit):
 
 
 def test_a_new_rate_at_the_optimum_says_how_to_try_it(sit):
-    assert "Press r to try this rate" in line(sit().press("e ] ] n"))
+    assert "Press r to try this one" in line(sit().press("e ] ] n"))
 
 
 def test_the_fix_says_what_it_did_and_lowers_only_the_rate_at_fault(sit):
@@ -50,7 +50,7 @@ def test_only_the_focused_pane_offers_the_arrows(sit):
 
 
 def test_a_run_that_will_diverge_says_so_first(sit):
-    assert "limit" in line(sit(rate="0.01").text)
+    assert "past the limit of 0.000908. Press f to start again" in sit(rate="0.01").text
 
 
 def test_a_blind_guess_is_compared_only_with_the_others(sit):
@@ -86,3 +86,9 @@ def test_a_blow_up_is_told_in_plain_words_and_a_spare_enter_opens_nothing(sit):
     app = sit()
     assert "Press g to type a guess" in app.press("a 0.01 enter enter")
     assert "Each step overshoots by more than the last." in app.press("n")
+
+
+def test_a_zoomed_screen_shows_the_way_out(sit):
+    app = sit()
+    assert "z unzoom" in app.press("tab tab z") and "z unzoom" in app.press("tab")
+    assert "unzoom" not in app.press("z")

@@ -61,10 +61,6 @@ class Canvas:
         else:
             self.lay(x, y, [(glyph, ink, paper)])
 
-    def paste(self, x: int, y: int, other: "Canvas") -> None:
-        for down, row in enumerate(other.rows, y):
-            self.lay(x, down, row)
-
     def text(self) -> str:
         return "\n".join("".join(cell[0] for cell in row) for row in self.rows)
 

@@ -50,7 +50,9 @@ class LogPane(Pane):
             canvas.write(margin, down, clipped(line, size[0]), ink)
         if len(lab.runs) > 1:
             drawn.title += [(": ", "dim", ""), (run_labels(lab.runs)[lab.active], ink, "")]
-        drawn.title += more(min(shown, worked, key=len), len(names), view.focus == "log")
+        drawn.title += more(
+            shown if len(shown) < len(names) else worked, len(names), view.focus == "log"
+        )
         drawn.foot = [(_foot(update), "dim", "")]
         return drawn
 

@@ -152,7 +152,9 @@ def _descent(lab: Lab, ahead: Outlook) -> tuple[list[str], str]:
     since = lab.run.rates.since if lab.step >= lab.run.rates.since else 0
     taken, outlook = lab.step - since, _outlook(ahead)
     if since and _rests(lab, since):
-        return ["It was already at the optimum. Press r to try this rate from the start."], "text"
+        return [
+            "At the optimum, no rate shows at once. Press r to try this one from the start."
+        ], "text"
     if ahead.verdict == "converged" and lab.model.is_linear and not lab.lesson:
         onward = "Try a rate (a), a race (R) or your own data (o)."
         brief = f"Converged after {count(ahead.arrival or lab.step, 'step')}."
@@ -214,6 +216,8 @@ def _last_step(lab: Lab) -> str:
 def _outlook(ahead: Outlook) -> list[str]:
     if not ahead.cure:
         return [ahead.reason]
+    if ahead.verdict == "diverging":
+        return [f"{ahead.reason} Press f to start again with a fix. {ahead.cure.sentence}."]
     advice = f"{ahead.reason} {ahead.cure.sentence}"
     # What must take two lines anyway has no need to be short.
     return [f"{advice}: press f.", f"{advice} (f).", f"{advice}: press f."]

@@ -104,9 +104,9 @@ def _foot(lab: Lab) -> list[Span]:
     if (share := run.theory.share_of_limit) is not None and lab.step >= run.rates.since:
         amount = (
             f"{number(100 * share, 3 if share > 0.99 else 2)}%"
-            if share < 10
-            else f"{number(share, 2)}×"
+            if share < 2
+            else f"{number(share, 3)}×"
         )
         limit = "rate limit" if len(" · ".join(facts)) < 15 else "limit"
-        facts.append(f"{amount} {'of' if share < 10 else 'the'} {limit}")
+        facts.append(f"{amount} {'of' if share < 2 else 'the'} {limit}")
     return [(" · ".join(facts), "bad" if run.theory.unstable else "dim", "")]
