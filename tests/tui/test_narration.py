@@ -26,7 +26,7 @@ def test_the_line_states_the_job_and_then_follows_the_user(sit):
 
 
 def test_a_new_rate_at_the_optimum_says_how_to_try_it(sit):
-    assert "Press r to try this one" in line(sit().press("e ] ] n"))
+    assert "Press r to try this rate" in line(sit().press("e ] ] n"))
 
 
 def test_the_fix_says_what_it_did_and_lowers_only_the_rate_at_fault(sit):

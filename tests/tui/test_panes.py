@@ -43,7 +43,8 @@ def test_a_zoomed_chart_keeps_the_parameters_and_the_loss_in_view(sit):
 
 def test_compare_turns_for_many_parameters_and_the_arrows_turn_with_it(sit):
     app = sit("houses")
-    for name, value in zip(app.lab.model.names, app.lab.objective.optimum.values, strict=True):
+    labels = ("a1 area", "a2 rooms", "a3 built", "b")
+    for name, value in zip(labels, app.lab.objective.optimum.values, strict=True):
         shown = re.search(rf"\n│ {name} +(\S+)", app.text)[1]
         assert float(shown) == pytest.approx(value, rel=1e-5)
     app.click("▸▲ descent")

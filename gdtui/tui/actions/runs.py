@@ -62,7 +62,8 @@ def leave_race(session: Session) -> None:
     if len(session.lab.runs) < 2:
         raise InputError("There is no race to end.")
     session.show(alone(session.lab))
-    session.say("Kept only the selected run. u undoes this.")
+    scaled = "" if session.lab.run.settings.scale == "raw" else " s switches its scaling off;"
+    session.say(f"Kept only the selected run.{scaled} u undoes this.")
 
 
 def _announce_race(session: Session, who: str) -> None:

@@ -8,10 +8,12 @@ from textual.geometry import Region
 
 from gdtui.charts.drawing.canvas import Canvas, Span, to_left, to_right
 from gdtui.charts.picture import look
+from gdtui.lab.lab import Lab
 from gdtui.lab.results.comparison import Entry, entries, selected_entry
 from gdtui.lab.results.steps import step_of
 from gdtui.report.figures import column
 from gdtui.report.worked_table import score_label
+from gdtui.text.words import plain
 from gdtui.tui.layout import is_wide
 from gdtui.tui.panes.base import Drawn, Pane, Spot, titled
 from gdtui.tui.panes.columns import more, scrolled, shared, side_by_side
@@ -120,8 +122,9 @@ class _Table:
         width, height = self.size
         spare = max(height - 1 - len(self.names) - len(self._scores([], 0)), 0)
         score_names = [measure.name for measure in self._scores([], spare)][: max(height - 3, 1)]
+        labels = _labels(self.scene.lab)
         left = min(
-            max(map(cell_len, (*self.names, *score_names))) + 2,
+            max(map(cell_len, (*labels, *score_names))) + 2,
             max(width - 2 * _LEAST_TURNED - 1, width // 4),
         )
         least = max(self.label_width + 1, _LEAST_TURNED)
@@ -136,8 +139,8 @@ class _Table:
         scores = self._scores(shown, spare)[: len(score_names)]
         title = titled("Compare") + more(parameters, len(self.names), self.focused, "↑↓")
         drawn = Drawn(Canvas(*self.size), title)
-        for down, measure in enumerate((*values, *scores), 1):
-            drawn.canvas.write(1, down, to_left(measure.name, left - 1), "dim")
+        for down, name in enumerate((*(labels[j] for j in parameters), *score_names), 1):
+            drawn.canvas.write(1, down, to_left(name, left - 1), "dim")
         for across, entry in enumerate(shown):
             x, (marker, own) = left + across * each, look(entry.subject)
             ink, paper = self._style(entry)
@@ -237,3 +240,12 @@ def _written(
         _heading(cell, width) if isinstance(cell, str) else figure
         for cell, figure in zip(cells, numbers, strict=True)
     ]
+
+
+def _labels(lab: Lab) -> list[str]:
+    """The title has no room for a long formula, so name the term that each parameter multiplies."""
+    names, terms = lab.model.names, lab.model.terms
+    if lab.study.is_written:
+        return list(names)
+    pairs = zip(names, terms, strict=True)
+    return [name if term == "1" else plain(f"{name} {term}") for name, term in pairs]

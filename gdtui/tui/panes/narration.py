@@ -153,7 +153,7 @@ def _descent(lab: Lab, ahead: Outlook) -> tuple[list[str], str]:
     taken, outlook = lab.step - since, _outlook(ahead)
     if since and _rests(lab, since):
         return [
-            "At the optimum, no rate shows at once. Press r to try this one from the start."
+            "It sits on the optimum, so it hardly moves. Press r to try this rate afresh."
         ], "text"
     if ahead.verdict == "converged" and lab.model.is_linear and not lab.lesson:
         onward = "Try a rate (a), a race (R) or your own data (o)."
