@@ -130,3 +130,10 @@ def test_old_data_is_let_go_after_an_edit(sit):
     app.session.autosave.flush()
     gc.collect()
     assert old() is None
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 3)])
+def test_the_palette_pages_safely_where_its_list_has_no_room(sit, size):
+    app = sit(size=size)
+    app.press(": pagedown pageup down")
+    assert "Commands" in app.resize(80, 24)

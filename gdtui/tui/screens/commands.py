@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.binding import ActiveBinding
-from textual.command import CommandPalette, Hit, Hits, Provider
+from textual.command import CommandList, CommandPalette, Hit, Hits, Provider
 from textual.widgets import Input
 
 from gdtui.tui.dialogs import Commands, matching
@@ -36,6 +36,12 @@ class CommandsScreen(CommandPalette):
     def on_mount(self) -> None:
         self.query_one(Input).cursor_blink = False
         self.query_one("#--input").border_title = "Commands"
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Textual crashes on paging a list that it has had no room to lay out."""
+        if action != "command_list":
+            return True
+        return bool(self.query_one(CommandList).scrollable_content_region)
 
     def dismiss(self, result: None = None) -> AwaitComplete:
         """The palette closes itself, so the session is told."""
