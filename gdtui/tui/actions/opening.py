@@ -164,7 +164,7 @@ def mention_kept_work(session: Session) -> None:
     elif kept and session.opened_from:
         session.say(f"Opened {session.opened_from.name}. Your other work is kept: press o.")
     elif kept:
-        session.say(f"Your work on {_subject(kept)} is kept: press o and type resume.")
+        session.say(f"Your work on {_subject(kept)} is kept: press o, or run gdtui --resume.")
 
 
 def _subject(kept: Path) -> str:
