@@ -14,7 +14,7 @@ _STRIPS = 128
 _CLOSE = 0.004  # of the chart's height, which is less than a terminal can show
 # Evenly spaced samples would show a fast wave as a slow one.
 _SHARES = np.arange(_INTERVALS + 1.0)
-_CHANCE = Random(0)  # Importing numpy's would add 2 MB to each copy of the app.
+_CHANCE = Random(0)  # Importing numpy's would add about 1 MB to each copy of the app.
 _SHARES[1:-1] += [_CHANCE.uniform(-0.4, 0.4) for _ in range(_INTERVALS - 1)]
 _SHARES /= _INTERVALS
 
